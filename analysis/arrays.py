@@ -1,0 +1,11 @@
+"""Short names for the array types that pass through the package."""
+
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Bools: TypeAlias = NDArray[np.bool_]
+Floats: TypeAlias = NDArray[np.float64]
+Ints: TypeAlias = NDArray[np.int64]
+Grey: TypeAlias = NDArray[np.uint8]

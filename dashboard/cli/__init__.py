@@ -1,0 +1,71 @@
+"""The `tritwatch` command. Each subcommand is imported only when it runs, to keep start-up quick."""
+
+import argparse
+import os
+import sys
+from importlib import import_module
+
+from analysis import __version__
+from analysis.errors import InputError
+
+# Each is a module of this package with `add_arguments(parser)` and `run(options)`.
+FILE_COMMANDS = {
+    "probe": "Show a video's frames, size, times and warnings",
+    "count": "Count the groups of people in a video",
+    "detect": "Find the alarms in a video or a counts file",
+    "evaluate": "Score a folder of videos against a label file",
+    "labels": "Show what a label file means",
+}
+DASHBOARD_COMMANDS = {
+    "up": "Start the web server and a worker",
+    "worker": "Start one more worker, for the Redis set-up",
+    "add": "Add videos from this computer's disk to a project",
+    "export": "Write a project's labels, alarms or scores as CSV",
+    "backup": "Save the database and the videos to one file",
+    "restore": "Fill an empty installation from a backup",
+    "createsuperuser": "Make an administrator's account",
+    "changepassword": "Change an account's password",
+}
+
+
+def main() -> None:
+    name, *arguments = sys.argv[1:] or ["--help"]
+    try:
+        if name in ("-h", "--help"):
+            print(_usage())
+        elif name == "--version":
+            print(__version__)
+        elif name in FILE_COMMANDS:
+            _run_on_files(name, arguments)
+        else:
+            _run_on_dashboard()
+    except InputError as error:
+        sys.exit(f"tritwatch: {error}")
+    except KeyboardInterrupt:
+        sys.exit(130)
+    except BrokenPipeError:
+        # Python flushes standard output again on exit, which would fail aloud.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(1)
+
+
+def _usage() -> str:
+    lines = ["usage: tritwatch COMMAND [--help]"]
+    for title, commands in ("On files", FILE_COMMANDS), ("On the dashboard", DASHBOARD_COMMANDS):
+        lines += ["", f"{title}:", *(f"  {name:<17}{does}" for name, does in commands.items())]
+    return "\n".join([*lines, "", "Django's own commands, such as migrate and shell, work too."])
+
+
+def _run_on_files(name: str, arguments: list[str]) -> None:
+    command = import_module(f"{__name__}.{name}")
+    parser = argparse.ArgumentParser(prog=f"tritwatch {name}", description=FILE_COMMANDS[name])
+    command.add_arguments(parser)
+    parser.add_argument("--json", action="store_true", help="print JSON instead of a table")
+    command.run(parser.parse_args(arguments))
+
+
+def _run_on_dashboard() -> None:
+    from django.core.management import execute_from_command_line
+
+    os.environ["DJANGO_SETTINGS_MODULE"] = "dashboard.settings"
+    execute_from_command_line(["tritwatch", *sys.argv[1:]])

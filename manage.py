@@ -1,0 +1,7 @@
+#!/usr/bin/env python
+"""The `tritwatch` command, run from a checkout."""
+
+from dashboard.cli import main
+
+if __name__ == "__main__":
+    main()
