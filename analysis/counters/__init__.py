@@ -1,0 +1,1 @@
+"""The paper's three automatic counters. `analysis.sources` names them."""

@@ -1,0 +1,49 @@
+"""What the counters share: the working size, the cores, and the form of a reading."""
+
+import math
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import TypeVar
+
+import cv2
+import numpy as np
+from numpy.typing import ArrayLike
+
+from analysis.arrays import Grey
+from analysis.cores import thread_count
+from analysis.meters import Box, Reading
+from analysis.signals import COUNT
+
+MIN_SIDE_PX = 32
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+
+def resized(grey: Grey, pixels: int) -> Grey:
+    """The same shape with about that many pixels, so that settings scale with the frame."""
+    height, width = grey.shape
+    scale = math.sqrt(pixels / grey.size)
+    size = max(MIN_SIDE_PX, round(width * scale)), max(MIN_SIDE_PX, round(height * scale))
+    return np.asarray(cv2.resize(grey, size, interpolation=cv2.INTER_AREA))
+
+
+def counted(rectangles_px: ArrayLike, shape: tuple[int, ...]) -> Reading:
+    """The count is always the number of boxes: what is drawn is what was counted."""
+    height, width = shape[:2]
+    shares = np.reshape(rectangles_px, (-1, 4)) / (width, height, width, height)
+    boxes = sorted(Box(*row) for row in shares.tolist())
+    return Reading({COUNT: len(boxes)}, boxes)
+
+
+def on_all_cores(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+    """Like `map`. Unlike `Executor.map` it reads only a little ahead, so memory stays bounded."""
+    threads = thread_count()
+    pending: deque[Future[Result]] = deque()
+    with ThreadPoolExecutor(threads) as pool:
+        for item in items:
+            pending.append(pool.submit(work, item))
+            if len(pending) > 2 * threads:
+                yield pending.popleft().result()
+        yield from (future.result() for future in pending)
