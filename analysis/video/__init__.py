@@ -1,0 +1,1 @@
+"""The one place that opens or writes a video."""

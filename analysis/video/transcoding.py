@@ -1,0 +1,69 @@
+"""The two ways of making the browser's copy."""
+
+from collections.abc import Iterator
+from contextlib import closing
+from functools import partial
+from pathlib import Path
+
+import av
+import numpy as np
+
+from analysis.video.container import Container
+from analysis.video.info import Progress, VideoInfo
+from analysis.video.pictures import to_yuv420
+from analysis.video.playback import frame_edges
+from analysis.video.reader import read_pictures
+from analysis.video.writer import TICK_S, encode, new_mp4
+
+MAX_SIDE = 960
+_X264 = {"preset": "ultrafast", "crf": "24", "g": "24", "bf": "0"}
+
+
+def reencode(path: Path, info: VideoInfo, target: Path, progress: Progress) -> None:
+    table = info.timed()
+    edges = frame_edges(table)
+    size = info.size_within(MAX_SIDE)
+    convert = partial(to_yuv420, size=size, orientation=info.orientation)
+    pictures = read_pictures(
+        path, info, np.arange(info.frames), convert, picture_bytes=size[0] * size[1] * 3 // 2
+    )
+
+    def frames() -> Iterator[av.VideoFrame]:
+        for number, frame in enumerate(pictures):
+            progress(number / info.frames)
+            frame.time_base = TICK_S
+            frame.pts, frame.duration = int(edges[number]), int(edges[number + 1] - edges[number])
+            yield frame
+
+    with closing(pictures):
+        encode(target, frames(), 1 / max(table.step_s, 0.001), _X264)
+
+
+def remux(path: Path, info: VideoInfo, target: Path, progress: Progress) -> None:
+    """Copies the packets as they are, under new timestamps."""
+    edges = frame_edges(info.timed())
+    starts, lengths = edges[:-1], np.diff(edges)
+    pts = starts[np.argsort(info.index.packet_of_frame)]
+    # With one delay for all, a key frame's decoding time tells a seeking browser when it shows.
+    dts = starts - (starts - pts).max()
+    # Room for the index at the front spares a second pass over the file. Its tables take 4 bytes
+    # for each size and key frame, 8 for each change of length or delay, and 20 for each chunk.
+    changes = np.count_nonzero(np.diff(lengths)) + np.count_nonzero(np.diff(pts - dts))
+    chunks = min(info.frames, path.stat().st_size // 2**18)
+    index_bytes = (
+        8192 + 5 * info.frames + 4 * len(info.index.key_frames) + 8 * changes + 20 * chunks
+    )
+    with Container(path) as source, new_mp4(target, {"moov_size": str(index_bytes)}) as output:
+        stream = output.add_stream_from_template(source.stream, opaque=True)
+        stream.time_base = TICK_S
+        packets = source.between(info.index, 0, int(info.index.packet_of_frame.max()))
+        for row, (_, packet) in enumerate(packets):
+            if row % 64 == 0:
+                progress(row / info.frames)
+            packet.stream, packet.time_base = stream, TICK_S
+            packet.pts, packet.dts, packet.duration = (
+                pts.item(row),
+                dts.item(row),
+                lengths.item(row),
+            )
+            output.mux_one(packet)
