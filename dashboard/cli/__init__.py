@@ -1,4 +1,4 @@
-"""The `tritwatch` command. Each subcommand is imported only when it runs, to keep start-up quick."""
+"""The `tritwatch` command. A subcommand is imported only when it runs, so start-up is quick."""
 
 import argparse
 import os

@@ -1,0 +1,1 @@
+"""Background work. Celery runs a job; its database row is the truth."""

@@ -1,0 +1,1 @@
+"""What people say about a video: marks, reviews and manual counts."""

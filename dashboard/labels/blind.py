@@ -1,0 +1,36 @@
+"""Blind labelling: what a person may not see until they have finished a video."""
+
+from django.contrib.auth.models import User
+from django.core.exceptions import PermissionDenied
+from django.db.models import QuerySet
+
+from dashboard.labels.models import Review
+from dashboard.projects.models import Project, Role
+from dashboard.videos.models import Video
+
+WITHHELD = "Labelling is blind: this shows once you have finished the video."
+
+
+def withheld_videos(project: Project, user: User) -> QuerySet[Video]:
+    """The videos whose alarms, curves, scores and other people's marks are hidden from `user`.
+
+    Owners run the project, so they label blind only the videos that are assigned to them.
+    """
+    if not project.blind or project.role == Role.VIEWER:
+        return Video.objects.none()
+    finished = Review.objects.filter(author=user, agreed=False).values("video")
+    unfinished = project.videos.exclude(pk__in=finished)
+    return unfinished.filter(assignees=user) if project.may_manage else unfinished
+
+
+def open_videos(project: Project, user: User) -> QuerySet[Video]:
+    return project.videos.exclude(pk__in=withheld_videos(project, user))
+
+
+def is_withheld(video: Video, user: User) -> bool:
+    return withheld_videos(video.project, user).filter(pk=video.pk).exists()
+
+
+def require_open(video: Video, user: User) -> None:
+    if is_withheld(video, user):
+        raise PermissionDenied(WITHHELD)

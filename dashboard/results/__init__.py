@@ -1,0 +1,1 @@
+"""Alarms and scores under a project's current settings."""

@@ -1,0 +1,1 @@
+"""Frozen experiments: tuning, comparison and reports."""

@@ -1,0 +1,1 @@
+"""Working together: invitations, comments and agreement."""

@@ -1,0 +1,1 @@
+"""Footage: upload, storage, ingest and streaming."""
