@@ -1,6 +1,6 @@
 """The trit descriptor of Orrù et al.: the local shapes of a series, as base-3 codes.
 
-Each value near a centre is HIGHER than it, LEVEL with it or LOWER. The earliest is the lowest digit.
+Each neighbour of a centre is HIGHER than it, LEVEL or LOWER. The earliest is the lowest digit.
 """
 
 from itertools import groupby
