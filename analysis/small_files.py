@@ -1,0 +1,94 @@
+"""Label and count files: getting at their bytes and text within the limits, and naming faults."""
+
+import io
+import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from analysis.errors import InputError
+from analysis.limits import MAX_TABLE_BYTES, MAX_TABLE_ROWS
+
+ZIP_MAGIC = b"PK\x03\x04"
+MAX_ZIP_MEMBERS = 20_000
+_LONGEST_QUOTE = 60
+# Left to choose among all code pages, the detector reads a short "città" as Polish or Chinese.
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+
+
+@contextmanager
+def naming(place: str) -> Iterator[None]:
+    """Puts `place` in front of any InputError's message."""
+    try:
+        yield
+    except InputError as error:
+        error.args = (f"{place}: {error}",)
+        raise
+
+
+@contextmanager
+def damaged(kind: str) -> Iterator[None]:
+    """For libraries that answer a damaged file with any exception at all."""
+    try:
+        yield
+    except InputError:
+        raise
+    except Exception as error:
+        raise InputError(f"This {kind} is damaged or cut short. Save it again.") from error
+
+
+def quoted(value: object) -> str:
+    """A value from a file, made short and printable for a one-line message."""
+    text = f"{value:.15g}" if isinstance(value, float) else str(value)
+    return repr(text if len(text) <= _LONGEST_QUOTE else text[:_LONGEST_QUOTE] + "…")
+
+
+def read_bytes(path: Path) -> bytes:
+    with naming(path.name or str(path)):
+        try:
+            _check_size(path.stat().st_size)
+            with path.open("rb") as file:
+                # A pipe states no size.
+                return file.read(MAX_TABLE_BYTES + 1)
+        except OSError as error:
+            raise InputError(f"The file cannot be read ({error.strerror}).") from error
+
+
+def check_bytes(data: bytes) -> None:
+    _check_size(len(data))
+    if not data.strip():
+        raise InputError("The file is empty.")
+
+
+def check_rows(rows: int) -> None:
+    if rows > MAX_TABLE_ROWS:
+        raise InputError(f"It has more rows or marks than the limit of {MAX_TABLE_ROWS:,}.")
+
+
+def decode(data: bytes) -> str:
+    from charset_normalizer import from_bytes
+
+    text = from_bytes(data, cp_isolation=_ENCODINGS, threshold=100, preemptive_behaviour=False)
+    if not text:
+        raise InputError("This is not a text file that can be read. Save it as CSV UTF-8 or XLSX.")
+    return str(text.best())
+
+
+def unzip(data: bytes, limit_bytes: int) -> Iterator[tuple[zipfile.ZipInfo, bytes]]:
+    with damaged("zip or XLSX file"), zipfile.ZipFile(io.BytesIO(data)) as archive:
+        members = archive.infolist()
+        if len(members) > MAX_ZIP_MEMBERS:
+            raise InputError(f"It holds more files than the limit of {MAX_ZIP_MEMBERS:,}.")
+        if sum(member.file_size for member in members) > limit_bytes:
+            raise InputError(f"Unpacked, it is larger than the limit of {limit_bytes >> 20} MB.")
+        for member in members:
+            # Only these two methods, and only a read of a given size, stop at the declared size.
+            if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+                raise InputError("It is packed in an unusual way. Zip it with the usual settings.")
+            with archive.open(member) as file:
+                yield member, file.read(member.file_size)
+
+
+def _check_size(size_bytes: int) -> None:
+    if size_bytes > MAX_TABLE_BYTES:
+        raise InputError(f"The file is larger than the limit of {MAX_TABLE_BYTES >> 20} MB.")
