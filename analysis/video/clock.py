@@ -1,9 +1,12 @@
 """From the timestamps that a file holds to a time for every frame."""
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from analysis.arrays import Bools, Floats, Ints
 from analysis.frames import GAP_MIN_S, GAP_MIN_STEPS, FrameTable
+
+_NEIGHBOURS = 12
 
 
 def frame_table(
@@ -33,6 +36,22 @@ def frame_table(
     last_step_s = min(step_s, float(times_s[-1] - times_s[-2])) or step_s
     length_s = max(last_step_s, last_length_s if last_length_s <= longest_s else 0)
     return FrameTable(times_s, round(float(times_s[-1]) + length_s, 9)), np.flatnonzero(restarts)
+
+
+def without_misplaced(stamps_s: Floats, step_s: float) -> Floats:
+    """Drops stamps that are briefly a few whole frames off the steady rate around them.
+
+    A program stream stamps blocks of bytes, so a stamp can land on a neighbour of its frame.
+    """
+    known = np.flatnonzero(~np.isnan(stamps_s))
+    if not step_s or not len(known):
+        return stamps_s
+    offsets = stamps_s[known] / step_s - known
+    around = sliding_window_view(np.pad(offsets, _NEIGHBOURS, "edge"), 2 * _NEIGHBOURS + 1)
+    frames_off = abs(offsets - np.median(around, axis=1))
+    kept_s = stamps_s.copy()
+    kept_s[known[(frames_off > 0.9) & (frames_off < 4.1)]] = np.nan
+    return kept_s
 
 
 def _strays(offsets_s: Floats, longest_s: float) -> Bools:

@@ -9,6 +9,7 @@ from typing import Self, TypeAlias
 
 import av
 import numpy as np
+from av.container import InputContainer
 from av.stream import Discard, Disposition
 from av.video.stream import VideoStream
 
@@ -24,10 +25,9 @@ BARE_FORMATS = ("h264", "hevc", "mjpeg", "m4v", "mpegvideo", "obu")
 _BYTE_SEEK_FORMATS = ("mpegts", "mpeg", *BARE_FORMATS)
 # Only formats that hold their own pictures: a playlist could name other files or addresses.
 _FORMATS = "mov,matroska,avi,asf,flv,gif,dhav,ogg,mxf,ivf,nut,dv,rm,yuv4mpegpipe"
-_OPTIONS = {
+_WHITELISTS = {
     "format_whitelist": ",".join([_FORMATS, *_BYTE_SEEK_FORMATS]),
     "protocol_whitelist": "none",
-    "fflags": "-genpts",
 }
 # FFmpeg counts the padding of rows too.
 PIXEL_CAP = {"max_pixels": str(MAX_PIXELS + MAX_PIXELS // 16)}
@@ -58,24 +58,30 @@ class Container:
             descriptor = os.open(self._path, os.O_RDONLY | getattr(os, "O_BINARY", 0))
             self._file = resources.enter_context(os.fdopen(descriptor, "rb", buffering=0))
             self.size = os.fstat(descriptor).st_size
-            try:
-                self._input = av.open(
-                    self._file,
-                    "r",
-                    format="mjpeg" if head.startswith(JPEG) else None,
-                    options=PIXEL_CAP,
-                    container_options=_OPTIONS,
-                    metadata_errors="replace",
-                    buffer_size=1 << 17,
-                )
-            except (av.FFmpegError, OSError) as error:
-                raise InputError(f"{self._name} {why_unreadable(head)}.") from error
+            self._input = self._open_input(head)
             resources.enter_context(self._input)
             self.format = self._input.format.name.partition(",")[0]
             self.stream = self._main_stream()
             self._resources = resources.pop_all()
         self._packets = self._demux(0)
         self._next_packet = 0
+
+    def _open_input(self, head: bytes) -> InputContainer:
+        # A fragmented MP4 that was cut inside a fragment's index opens only if read as it comes.
+        for flags in "-genpts", "-genpts+ignidx":
+            self.cut_short = "ignidx" in flags
+            self._file.seek(0)
+            with suppress(av.FFmpegError, OSError):
+                return av.open(
+                    self._file,
+                    "r",
+                    format="mjpeg" if head.startswith(JPEG) else None,
+                    options=PIXEL_CAP,
+                    container_options={**_WHITELISTS, "fflags": flags},
+                    metadata_errors="replace",
+                    buffer_size=1 << 17,
+                )
+        raise InputError(f"{self._name} {why_unreadable(head)}.")
 
     def _main_stream(self) -> VideoStream:
         moving = [each for each in self._input.streams.video if not each.disposition & _STILLS]
@@ -141,14 +147,13 @@ class Container:
         if first is not None:
             yield number, first
             number += 1
-        self.broke_off = False
         try:
             for packet in self._input.demux(self.stream):
                 if packet.size:
                     yield number, packet
                     number += 1
         except av.FFmpegError:
-            self.broke_off = True
+            self.cut_short = True
 
 
 def _key_at(index: PacketIndex, position: int | None) -> int | None:

@@ -112,6 +112,8 @@ def _decode_all(path: Path, scan: Scan, threads: int, progress: Progress) -> Ord
     damaged = concealed.copy()
     damaged[decoder.refused] = True
     damaged[-1] = False  # Where a file was cut.
+    # Some encoders pad with zeros: a packet that looks wiped but decodes cleanly is sound.
+    damaged |= scan.damaged & (~seen | scan.has(Trait.CUT))
     keys = scan.keys
     sound = is_key[keys] & ~concealed[keys]
     sound[0] = True
@@ -121,7 +123,7 @@ def _decode_all(path: Path, scan: Scan, threads: int, progress: Progress) -> Ord
         keys[sound],
         first,
         decoded=True,
-        damaged_packets=np.flatnonzero(damaged | scan.damaged),
+        damaged_packets=np.flatnonzero(damaged),
         new_sizes=sizes[1:],
     )
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from analysis.arrays import Floats
 from analysis.errors import InputError
-from analysis.video.clock import frame_table
+from analysis.video.clock import frame_table, without_misplaced
 from analysis.video.container import BARE_FORMATS, Container, check_pixels
 from analysis.video.decoder import orientation_of
 from analysis.video.frame_zip import probe_zip
@@ -64,14 +64,17 @@ class _Header(NamedTuple):
         return stamps * (np.nan if self.format in BARE_FORMATS else self.tick_s)
 
 
-def _probe_stream(path: Path, name: str, least_size: int, progress: Progress) -> VideoInfo:
+def _probe_stream(path: Path, name: str, least_size: float, progress: Progress) -> VideoInfo:
     with Container(path, name) as container:
         scan = scan_packets(container, name, part_of(progress, 0, _SCAN_SHARE))
         header = _read_header(container, least_size)
     order = _find_order(path, name, scan, header, part_of(progress, _SCAN_SHARE, 1))
     frames = len(order.packets)
     last_length_s = float(np.nan_to_num(header.seconds(scan.lengths[order.packets[-1:]]))[0])
-    table, restarts = frame_table(header.seconds(order.stamps), header.step_s, last_length_s)
+    stamps_s = header.seconds(order.stamps)
+    if header.format == "mpeg":
+        stamps_s = without_misplaced(stamps_s, header.step_s)
+    table, restarts = frame_table(stamps_s, header.step_s, last_length_s)
     if table is not None:
         check_duration(table.duration_s, name)
 
@@ -101,7 +104,7 @@ def _probe_stream(path: Path, name: str, least_size: int, progress: Progress) ->
     )
 
 
-def _read_header(container: Container, least_size: int) -> _Header:
+def _read_header(container: Container, least_size: float) -> _Header:
     stream = container.stream
     rate = stream.codec_context.framerate
     if container.format not in BARE_FORMATS:
@@ -115,7 +118,7 @@ def _read_header(container: Container, least_size: int) -> _Header:
         step_s=float(1 / rate) if rate and 0 < rate <= 1000 and container.format != "mjpeg" else 0,
         pixel_shape=stream.sample_aspect_ratio or Fraction(1),
         reorder_depth=stream.codec_context.reorder_depth,
-        cut_short=container.broke_off or least_size > container.size,
+        cut_short=container.cut_short or least_size > container.size,
     )
 
 
@@ -156,12 +159,12 @@ def _index(scan: Scan, order: Order) -> PacketIndex:
 def _is_playable(scan: Scan, order: Order) -> bool:
     """Browsers seek wrongly in open groups of pictures, and decode only 8-bit 4:2:0 for sure."""
     stored = np.arange(order.keys[0], order.packets.max() + 1)
-    hidden = stored[scan.has(Trait.HIDDEN)[stored]]
+    unshown = np.setdiff1d(stored, order.packets, assume_unique=True)
     return bool(
         scan.codec == "h264"
         and not order.decoded
         and not scan.headers_change
         and order.first.format.name in ("yuv420p", "yuvj420p")
         and scan.has(Trait.IDR)[order.keys].all()
-        and not len(hidden)
+        and (scan.pts[unshown] < order.stamps[0]).all()
     )

@@ -1,6 +1,7 @@
 """What a file's first bytes say about it."""
 
 import re
+import struct
 from pathlib import Path
 
 from analysis.errors import InputError
@@ -59,7 +60,7 @@ def why_unreadable(head: bytes) -> str:
     return "is not a video, or not in a format that can be read"
 
 
-def stated_size(head: bytes) -> int:
+def stated_size(head: bytes) -> float:
     """The least size in bytes that the header claims for the file; 0 if it makes no claim."""
     if head.startswith(b"RIFF"):
         size = int.from_bytes(head[4:8], "little")
@@ -72,4 +73,6 @@ def stated_size(head: bytes) -> int:
         return 0 if size == unknown else size
     if head.startswith(_ASF):
         return int.from_bytes(head.partition(_ASF_PROPERTIES)[2][32:40], "little")
+    if head.startswith(b"FLV") and (found := re.search(rb"filesize\0(.{8})", head, re.DOTALL)):
+        return float(struct.unpack(">d", found[1])[0])
     return 0

@@ -8,10 +8,11 @@ from pathlib import Path
 import av
 import numpy as np
 
+from analysis.arrays import Ints
 from analysis.video.container import Container
 from analysis.video.info import Progress, VideoInfo
 from analysis.video.pictures import to_yuv420
-from analysis.video.playback import frame_edges
+from analysis.video.playback import TICKS_PER_S, frame_edges
 from analysis.video.reader import read_pictures
 from analysis.video.writer import TICK_S, encode, new_mp4
 
@@ -41,29 +42,37 @@ def reencode(path: Path, info: VideoInfo, target: Path, progress: Progress) -> N
 
 def remux(path: Path, info: VideoInfo, target: Path, progress: Progress) -> None:
     """Copies the packets as they are, under new timestamps."""
-    edges = frame_edges(info.timed())
-    starts, lengths = edges[:-1], np.diff(edges)
-    pts = starts[np.argsort(info.index.packet_of_frame)]
+    pts, lengths = _packet_times(info)
     # With one delay for all, a key frame's decoding time tells a seeking browser when it shows.
-    dts = starts - (starts - pts).max()
-    # Room for the index at the front spares a second pass over the file. Its tables take 4 bytes
-    # for each size and key frame, 8 for each change of length or delay, and 20 for each chunk.
-    changes = np.count_nonzero(np.diff(lengths)) + np.count_nonzero(np.diff(pts - dts))
-    chunks = min(info.frames, path.stat().st_size // 2**18)
-    index_bytes = (
-        8192 + 5 * info.frames + 4 * len(info.index.key_frames) + 8 * changes + 20 * chunks
-    )
+    dts = np.sort(pts)
+    dts -= (dts - pts).max()
+    # Room for the index at the front spares a second pass over the file. Its tables take 5 bytes
+    # for each packet, 4 for each key frame, 8 for each change of step or delay and 20 per chunk.
+    changes = np.count_nonzero(np.diff(dts, 2)) + np.count_nonzero(np.diff(pts - dts))
+    chunks = min(len(pts), path.stat().st_size // 2**18)
+    keys = len(info.index.key_frames)
+    index_bytes = 8192 + 5 * len(pts) + 4 * keys + 8 * changes + 20 * chunks
+    key_packets = set(info.index.key_packets.tolist())
     with Container(path) as source, new_mp4(target, {"moov_size": str(index_bytes)}) as output:
         stream = output.add_stream_from_template(source.stream, opaque=True)
         stream.time_base = TICK_S
         packets = source.between(info.index, 0, int(info.index.packet_of_frame.max()))
-        for row, (_, packet) in enumerate(packets):
+        for row, (number, packet) in enumerate(packets):
             if row % 64 == 0:
-                progress(row / info.frames)
+                progress(row / len(pts))
             packet.stream, packet.time_base = stream, TICK_S
-            packet.pts, packet.dts, packet.duration = (
-                pts.item(row),
-                dts.item(row),
-                lengths.item(row),
-            )
+            packet.pts, packet.dts = pts.item(row), dts.item(row)
+            packet.duration, packet.is_keyframe = lengths.item(row), number in key_packets
             output.mux_one(packet)
+
+
+def _packet_times(info: VideoInfo) -> tuple[Ints, Ints]:
+    """Each stored packet's start and length in ticks. Those that an edit hides come before 0."""
+    edges = frame_edges(info.timed())
+    rows = info.index.packet_of_frame - info.index.key_packets[0]
+    starts, lengths = np.full((2, rows.max() + 1), -1)
+    starts[rows], lengths[rows] = edges[:-1], np.diff(edges)
+    hidden = np.flatnonzero(starts < 0)
+    lengths[hidden] = min(edges[1], TICKS_PER_S)
+    starts[hidden] = np.arange(-len(hidden), 0) * lengths[hidden]
+    return starts, lengths
