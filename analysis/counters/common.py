@@ -1,4 +1,4 @@
-"""What the counters share: the working size, the cores, and the form of a reading."""
+"""What the counters share: the working size and the cores."""
 
 import math
 from collections import deque
@@ -8,12 +8,9 @@ from typing import TypeVar
 
 import cv2
 import numpy as np
-from numpy.typing import ArrayLike
 
 from analysis.arrays import Grey
 from analysis.cores import thread_count
-from analysis.meters import Box, Reading
-from analysis.signals import COUNT
 
 MIN_SIDE_PX = 32
 
@@ -27,14 +24,6 @@ def resized(grey: Grey, pixels: int) -> Grey:
     scale = math.sqrt(pixels / grey.size)
     size = max(MIN_SIDE_PX, round(width * scale)), max(MIN_SIDE_PX, round(height * scale))
     return np.asarray(cv2.resize(grey, size, interpolation=cv2.INTER_AREA))
-
-
-def counted(rectangles_px: ArrayLike, shape: tuple[int, ...]) -> Reading:
-    """The count is always the number of boxes: what is drawn is what was counted."""
-    height, width = shape[:2]
-    shares = np.reshape(rectangles_px, (-1, 4)) / (width, height, width, height)
-    boxes = sorted(Box(*row) for row in shares.tolist())
-    return Reading({COUNT: len(boxes)}, boxes)
 
 
 def on_all_cores(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:

@@ -8,14 +8,25 @@ import numpy as np
 from sklearn.cluster import DBSCAN
 
 from analysis.arrays import Grey
-from analysis.counters.common import counted, on_all_cores, resized
+from analysis.counters.common import on_all_cores, resized
+from analysis.counters.selection import Find, counted
 from analysis.meters import Reading, Sample
 
-PIXELS = 320 * 180
+PIXELS = 256 * 144
+CELL_PX = 4
+LEAST_STEP_PX = 2
+# Dense flow invents motion on bare ground beside a walker, where nothing changed.
+LEAST_CHANGE = 10
+# Two steps that differ by this much are as far apart as two neighbouring cells.
+STEP_SCALE_PX = 3
+NEIGHBOUR_DISTANCE = 1.5
+LEAST_NEIGHBOURS = 4
+SURE_CELLS = 16
 
 
 def count_clusters(samples: Iterable[Sample]) -> Iterator[Reading]:
-    return on_all_cores(_clusters, _pairs(resized(sample.grey, PIXELS) for sample in samples))
+    pictures = (resized(sample.grey, PIXELS) for sample in samples)
+    return counted(on_all_cores(_clusters, _pairs(pictures)), SURE_CELLS)
 
 
 def _pairs(pictures: Iterator[Grey]) -> Iterator[tuple[Grey, Grey]]:
@@ -27,13 +38,22 @@ def _pairs(pictures: Iterator[Grey]) -> Iterator[tuple[Grey, Grey]]:
         yield current, previous
 
 
-def _clusters(pair: tuple[Grey, Grey]) -> Reading:
-    flow = cv2.DISOpticalFlow.create(0).calc(*pair, None)[::4, ::4]
-    change = cv2.blur(cv2.absdiff(*pair), (5, 5))[::4, ::4]
-    y, x = np.nonzero((np.hypot(flow[..., 0], flow[..., 1]) > 0.5) & (change > 15))
-    if not len(x):
-        return counted([], change.shape)
+def _clusters(pair: tuple[Grey, Grey]) -> list[Find]:
+    finder = cv2.DISOpticalFlow.create(cv2.DISOPTICAL_FLOW_PRESET_ULTRAFAST)
+    finder.setFinestScale(1)
+    steps = _by_cell(finder.calc(*pair, None))  # type: ignore[call-overload]
+    change = _by_cell(cv2.absdiff(*pair))
+    y, x = np.nonzero((np.linalg.norm(steps, axis=2) > LEAST_STEP_PX) & (change > LEAST_CHANGE))
+    if len(x) < LEAST_NEIGHBOURS:
+        return []
     places = np.column_stack([x, y]).astype(np.int32)
-    labels = DBSCAN(eps=2.5, min_samples=5).fit_predict(np.hstack([places, flow[y, x] / 6]))
-    boxes = [cv2.boundingRect(places[labels == label]) for label in range(labels.max() + 1)]
-    return counted(boxes, change.shape)
+    # As a vector, a step holds speed and direction without the seam of an angle at 360 degrees.
+    points = np.hstack([places, steps[y, x] / STEP_SCALE_PX])
+    labels = DBSCAN(NEIGHBOUR_DISTANCE, min_samples=LEAST_NEIGHBOURS).fit_predict(points)
+    clusters = (places[labels == label] for label in range(labels.max() + 1))
+    return [Find.at(cv2.boundingRect(cells), change.shape, len(cells)) for cells in clusters]
+
+
+def _by_cell(values: cv2.typing.MatLike) -> cv2.typing.MatLike:
+    height, width = values.shape[:2]
+    return cv2.resize(values, (width // CELL_PX, height // CELL_PX), interpolation=cv2.INTER_AREA)

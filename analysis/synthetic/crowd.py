@@ -11,7 +11,7 @@ LANES_Y = (0.33, 0.52, 0.73, 0.96)
 GROUPS_PER_LANE = (3, 3, 3, 2)
 GROUP_SIZE = 3
 # Lanes are loops that close just outside the frame, so as one group leaves another arrives.
-LANE_START_X, LANE_LENGTH = -0.07, 1.14
+LANE_START_X, LANE_LENGTH = -0.04, 1.08
 WALK_PER_S = 0.032
 SHOULDER_GAP = 0.021
 MEETING_PLACE = np.array([0.5, 0.66])
@@ -54,9 +54,9 @@ class Crowd:
         group = np.repeat(np.arange(len(lane)), GROUP_SIZE)
         seat = np.tile(np.arange(GROUP_SIZE) - (GROUP_SIZE - 1) / 2, len(lane))
         people = len(group)
-        self._start_x = turn[group] * LANE_LENGTH
+        seat_x = seat * SHOULDER_GAP * nearness(lane_y[group])
+        self._start_x = turn[group] * LANE_LENGTH + seat_x
         self._speed = (speed * nearness(lane_y))[group]
-        self._seat_x = seat * SHOULDER_GAP * nearness(lane_y[group])
         self._lane_y = lane_y[group] + random.uniform(-0.014, 0.014, people)
         self._sway = random.uniform(0, 2 * np.pi, len(lane))[group]
         self._first_step = random.uniform(0, 2 * np.pi, people)
@@ -76,7 +76,7 @@ class Crowd:
         for frame in range(frames):
             places = self._places(frame / fps)
             velocity = (self._places(frame / fps + 0.001) - places) * 1000
-            x, y = places.T
+            x, y = _on_lane(places[:, 0]), places[:, 1]
             pace = np.minimum(np.hypot(*velocity.T) / (WALK_PER_S * nearness(y)), 3)
             phase = phase + 2 * np.pi * np.sqrt(pace) * WALK_PER_S / STRIDE_LENGTH / fps
             swing = np.sin(phase) * np.sqrt(pace)
@@ -84,22 +84,27 @@ class Crowd:
             yield [Pose(person, *rows[person]) for person in np.argsort(y).tolist()]
 
     def _places(self, time_s: float) -> Floats:
-        x = self._start_x + self._speed * time_s
-        y = self._lane_y + 0.012 * np.sin(0.3 * time_s + self._sway)
-        laps = np.floor(x / LANE_LENGTH)
-        for incident in self._incidents:
-            # Nobody changes ends while away from their lane, where the jump would be seen.
-            if 0 <= time_s - incident.time_s < RUN_S + LINGER_S + RETURN_S:
-                laps = np.floor((self._start_x + self._speed * incident.time_s) / LANE_LENGTH)
-        places = np.column_stack([LANE_START_X + x - laps * LANE_LENGTH + self._seat_x, y])
+        """Here x runs on from lap to lap, so that nobody jumps."""
+        places = self._walked(time_s)
         for incident in self._incidents:
             since_s = time_s - incident.time_s
             away = _ease(since_s / RUN_S) - _ease((since_s - RUN_S - LINGER_S) / RETURN_S)
-            if incident.kind == "scatter":
+            if away and incident.kind == "scatter":
                 places += away * self._flight
-            else:
-                places += away * (MEETING_PLACE + self._huddle - places)
+            elif away:
+                goal = MEETING_PLACE + self._huddle
+                start_x = self._walked(incident.time_s)[:, 0]
+                goal[:, 0] += start_x - _on_lane(start_x)
+                places += away * (goal - places)
         return places
+
+    def _walked(self, time_s: float) -> Floats:
+        y = self._lane_y + 0.012 * np.sin(0.3 * time_s + self._sway)
+        return np.column_stack([self._start_x + self._speed * time_s, y])
+
+
+def _on_lane(x: Floats) -> Floats:
+    return (x - LANE_START_X) % LANE_LENGTH + LANE_START_X
 
 
 def _ease(share: float) -> float:

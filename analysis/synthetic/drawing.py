@@ -89,7 +89,7 @@ def _plaza(random: np.random.Generator, width: int = 1280, height: int = 720) ->
     stone = np.where((row % 6 == 0)[..., None], (200, 186, 170), (208, 202, 190))
     picture = np.clip(stone + tone[..., None], 0, 255).astype(np.uint8)
 
-    picture[:top] = np.clip((112, 146, 88) + 1.5 * tone[:top, :, None], 0, 255)
+    picture[:top] = np.clip((112, 146, 88) + random.normal(0, 8, (top, width, 1)), 0, 255)
     cv2.rectangle(picture, (0, top - 6), (width, top), (228, 224, 214), cv2.FILLED)
     cv2.rectangle(picture, (0, top), (width, top + 4), SHADOW, cv2.FILLED)
     for tree_x in range(70, width, 190):

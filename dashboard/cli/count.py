@@ -23,9 +23,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    from analysis.video.probe import probe
-
     from analysis.measure import measure
+    from analysis.video.probe import probe
 
     names = [name.strip() for name in options.counter.split(",")]
     for name in names:
