@@ -9,7 +9,8 @@ from analysis.arrays import Bools, Floats, Grey
 from analysis.meters import Box
 
 # Video black is 0 or 16, and compression adds ripples to it.
-BLACK_LEVEL = 24
+BLACK_LEVEL = 16
+RIPPLE = 12
 # A frame shows where its bars end once this share of it is clearly brighter than black.
 LIT_LEVEL = 48
 LIT_SHARE = 0.1
@@ -54,7 +55,8 @@ def with_windows(frames: Iterable[Grey]) -> Iterator[tuple[Window, Grey]]:
     for position, grey in enumerate(frames):
         height, width = grey.shape
         if not window and position < OPENING_SAMPLES and np.mean(grey > LIT_LEVEL) >= LIT_SHARE:
-            window = _inside_bars(grey > BLACK_LEVEL)
+            black = min(int(np.percentile(grey, 1)), BLACK_LEVEL)
+            window = _inside_bars(grey > black + RIPPLE)
         yield window or Window(0, 0, width, height, width, height), grey
 
 
@@ -68,10 +70,12 @@ def _inside_bars(bright: Bools) -> Window:
 
 
 def _picture_rows(bright: Bools) -> tuple[int, int]:
-    """Bars come in pairs: a dark band on one side is a night sky or a wall that people may pass."""
+    """Bars come in equal pairs. Any other dark band is a sky or a wall that people may pass."""
     shares = bright.mean(axis=1)
     first, last = _bar_depth(shares), _bar_depth(shares[::-1])
-    return (first, len(shares) - last) if first and last else (0, len(shares))
+    if not (first and last):
+        return 0, len(shares)
+    return min(first, last + EDGE_PX), len(shares) - min(last, first + EDGE_PX)
 
 
 def _bar_depth(picture_shares: Floats) -> int:

@@ -1,7 +1,7 @@
 """Decodes a video once and hands its samples to every meter that was asked for."""
 
 from array import array
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from itertools import groupby, tee
 from operator import itemgetter
@@ -16,15 +16,14 @@ from analysis.arrays import Bools, Grey, Ints
 from analysis.black_bars import Window, with_windows
 from analysis.frames import FrameTable
 from analysis.masks import Mask
-from analysis.meters import Meter, Reading, Sample
+from analysis.meters import Reading, Sample
 from analysis.sampling import Sampling
 from analysis.signals import Signals
 from analysis.sources import meter_named
-from analysis.video.probe import VideoInfo
+from analysis.video.info import Progress, VideoInfo
 from analysis.video.reader import read_grey
 
-# One size for every meter, so that a reading never depends on which others run beside it.
-MAX_SIDE_PX = 640
+LEAST_SIDE_PX = 400
 MASK_LEVEL = 128
 
 
@@ -35,7 +34,7 @@ def measure(
     sampling: Sampling,
     *,
     mask: Mask | None = None,
-    progress: Callable[[float], None] | None = None,
+    progress: Progress | None = None,
 ) -> dict[str, Signals]:
     """`progress` gets the share done after each sample, and may raise to cancel."""
     meters = {name: meter_named(name) for name in names}
@@ -44,12 +43,13 @@ def measure(
     logs = {name: _Log(len(frames)) for name in meters}
     # Whole samples are spread over the cores, which pays better than splitting small pictures.
     cv2.setNumThreads(1)
-    with closing(read_grey(path, info, frames, max_side=MAX_SIDE_PX)) as pictures:
+    with closing(read_grey(path, info, frames, max_side=_decoded_side_px(info))) as pictures:
         done = 0
         for (_, window), run in groupby(_samples(table, frames, pictures, mask), itemgetter(0)):
             feeds = tee((sample for _, sample in run), len(meters))
+            readers = [meter.read(feed) for meter, feed in zip(meters.values(), feeds, strict=True)]
             # Meters advance in step, so only the few samples that one reads ahead are held.
-            for readings in zip(*map(_start, meters.values(), feeds), strict=True):
+            for readings in zip(*readers, strict=True):
                 for log, reading in zip(logs.values(), readings, strict=True):
                     log.add(done, reading, window)
                 done += 1
@@ -58,8 +58,13 @@ def measure(
     return {name: log.signals(table, frames) for name, log in logs.items()}
 
 
-def _start(meter: Meter, samples: Iterable[Sample]) -> Iterator[Reading]:
-    return meter.read(samples)
+def _decoded_side_px(info: VideoInfo) -> int:
+    """One size for all meters, so that a reading never depends on which others run beside it."""
+    side_px = max(info.width, info.height)
+    # Halving is many times faster than shrinking by any other ratio.
+    while side_px >= 2 * LEAST_SIDE_PX:
+        side_px //= 2
+    return side_px
 
 
 def _samples(

@@ -19,6 +19,7 @@ SHIRTS = (
 TROUSERS = ((30, 36, 58), (44, 44, 48), (46, 64, 100), (72, 56, 44))
 SKINS = ((214, 160, 124), (176, 122, 86), (120, 80, 56))
 HAIR = ((34, 26, 22), (78, 50, 30), (20, 20, 24))
+GRASS = (112, 146, 88)
 SHADOW = (158, 152, 146)
 PERSON_HEIGHT = 0.125
 PLAZA_TOP = 0.17
@@ -89,7 +90,7 @@ def _plaza(random: np.random.Generator, width: int = 1280, height: int = 720) ->
     stone = np.where((row % 6 == 0)[..., None], (200, 186, 170), (208, 202, 190))
     picture = np.clip(stone + tone[..., None], 0, 255).astype(np.uint8)
 
-    picture[:top] = np.clip((112, 146, 88) + random.normal(0, 8, (top, width, 1)), 0, 255)
+    picture[:top] = np.clip(random.normal(0, 8, (top, width, 1)) + GRASS, 0, 255)
     cv2.rectangle(picture, (0, top - 6), (width, top), (228, 224, 214), cv2.FILLED)
     cv2.rectangle(picture, (0, top), (width, top + 4), SHADOW, cv2.FILLED)
     for tree_x in range(70, width, 190):

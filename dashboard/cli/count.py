@@ -41,7 +41,7 @@ def run(options: Namespace) -> None:
     seconds = time.perf_counter() - started
 
     for warning in info.warnings:
-        warn(f"{options.video.name}: {warning}")
+        warn(f"{options.video.name}: {warning.message}")
     frames, times_s = signals[names[0]].frames.tolist(), signals[names[0]].times_s.tolist()
     counts = {name: measured.counts.tolist() for name, measured in signals.items()}
     if options.json:
