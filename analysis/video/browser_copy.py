@@ -14,7 +14,7 @@ from analysis.video.playback import TICKS_PER_S, frame_edges
 # To show a frame, the browser decodes from the key frame before it. These are in pixels.
 _QUICK_GROUP = 64e6
 _BEARABLE_GROUP = 1300e6
-_QUICK_TO_ENCODE = 8e9
+_QUICK_TO_ENCODE = 2.5e9
 
 
 def playback_times_s(info: VideoInfo) -> Floats:

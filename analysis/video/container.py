@@ -41,6 +41,7 @@ class Container:
     def __init__(self, path: Path, name: str = "The video") -> None:
         self._path, self._name = path, name
         self._can_seek = True
+        self._packets: Iterator[tuple[int, Packet]]
         self._open()
 
     def __enter__(self) -> Self:
@@ -49,6 +50,12 @@ class Container:
     def __exit__(
         self, kind: type | None, error: BaseException | None, trace: TracebackType | None
     ) -> None:
+        self._close()
+
+    def _close(self) -> None:
+        # The generator refers back to this object. Left to the garbage collector, that cycle
+        # would keep the decoder's frames in memory for long.
+        self._packets = iter(())
         self._resources.close()
 
     def _open(self) -> None:

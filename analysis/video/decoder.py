@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 
 import av
 import numpy as np
+from av.sidedata.sidedata import SideDataContainer
 from av.sidedata.sidedata import Type as SideData
 
 from analysis.video.container import PIXEL_CAP, Container, Packet
@@ -42,7 +43,7 @@ class Decoder:
 
 def orientation_of(frame: av.VideoFrame) -> Orientation:
     """The quarter turn or mirror image that is nearest to the frame's display matrix."""
-    matrix = frame.side_data.get(SideData.DISPLAYMATRIX)
+    matrix = SideDataContainer(frame).get(SideData.DISPLAYMATRIX)
     if matrix is None:
         return Orientation()
     x_from_x, y_from_x, _, x_from_y, y_from_y = np.frombuffer(bytes(matrix), np.int32)[:5].tolist()
