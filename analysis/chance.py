@@ -103,4 +103,5 @@ def _without_gaps(times_s: Floats, outcome: Outcome) -> Floats:
     edges_s = np.ravel(outcome.gaps_s)
     steps_s = np.diff(edges_s, prepend=edges_s[0])
     steps_s[::2] = 0
-    return times_s - np.interp(times_s, edges_s, steps_s.cumsum())
+    missing_s: Floats = np.interp(times_s, edges_s, steps_s.cumsum())
+    return times_s - missing_s

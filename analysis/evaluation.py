@@ -158,7 +158,8 @@ def counter_agreement(pairs: Iterable[tuple[Signals, Signals]]) -> Agreement:
     counts = np.hstack(shared)
     if not counts.size:
         return Agreement(0, None, None)
-    correlation = float(np.corrcoef(counts)[0, 1]) if np.ptp(counts, axis=1).all() else None
+    both_vary = np.ptp(counts, axis=1).all()
+    correlation = float(np.corrcoef(counts).flat[1]) if both_vary else None
     return Agreement(counts.shape[1], correlation, float(np.abs(counts[0] - counts[1]).mean()))
 
 

@@ -80,7 +80,7 @@ def evaluate(
 
     checked = checked_axes(detector, axes)
     grid = build_grid(detector, settings, checked)
-    tp, fp = np.empty((2, len(cases), len(grid)), np.int32)
+    tp, fp = np.empty((2, len(cases), len(grid)), np.int64)
     for number, case in enumerate(cases):
         tp[number], fp[number] = _grid_tallies(case, detector, grid, protocol)
         report((number + 1) / len(cases))
