@@ -1,11 +1,14 @@
 """Everything that differs between installations comes from TRITWATCH_* variables."""
 
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import django_stubs_ext
 import environ
+from django.http.request import split_domain_port
 from platformdirs import user_data_path
 
+from analysis.errors import InputError
 from dashboard.assets import PLOTLY_DIR, asset_dir, static_fingerprint
 from dashboard.secret_key import stored_secret_key
 
@@ -20,20 +23,50 @@ MEDIA_ROOT = DATA_DIR / "media"
 
 SECRET_KEY = env.str("SECRET_KEY", "") or stored_secret_key(DATA_DIR)
 DEBUG = False
-ALLOWED_HOSTS = env.list("ALLOWED_HOSTS", default=["localhost", "127.0.0.1", "[::1]"])
 
-DATABASES = {
-    "default": {
-        "ENGINE": "django.db.backends.sqlite3",
-        "NAME": DATA_DIR / "tritwatch.sqlite3",
-        # Without IMMEDIATE, a transaction that reads and then writes fails instead of waiting.
-        "OPTIONS": {
-            "transaction_mode": "IMMEDIATE",
-            "init_command": "PRAGMA journal_mode=WAL",
-            "timeout": 30,
-        },
-    }
+# The address that people type, where that is not this computer's own.
+PUBLIC_URL = env.str("URL", "").rstrip("/")
+_public = urlsplit(PUBLIC_URL)
+if PUBLIC_URL and not (
+    _public.scheme in ("http", "https") and _public.hostname and not _public.path
+):
+    raise InputError(
+        f"TRITWATCH_URL must look like https://tritwatch.example.org, not {PUBLIC_URL}"
+    )
+NAMED_HOSTS = env.list("ALLOWED_HOSTS", default=[])
+if PUBLIC_URL:
+    NAMED_HOSTS.append(split_domain_port(_public.netloc)[0])
+    CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *NAMED_HOSTS]
+
+TRUSTED_PROXY = ""
+if _public.scheme == "https":
+    TRUSTED_PROXY = env.str("TRUSTED_PROXY", "127.0.0.1")
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
+    SECURE_SSL_HOST = _public.netloc
+    SECURE_REDIRECT_EXEMPT = ["^healthz$"]
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+
+REDIS_URL = env.str("REDIS_URL", "")
+LEASE_S = env.float("LEASE_S", 30)
+STALL_S = env.float("STALL_S", 600)
+SWEEP_S = env.float("SWEEP_S", 300)
+STALE_S = env.float("STALE_S", 24 * 3600)
+BIN_DAYS = env.int("BIN_DAYS", 7)
+
+_SQLITE = {
+    "ENGINE": "django.db.backends.sqlite3",
+    "NAME": DATA_DIR / "tritwatch.sqlite3",
+    # Without IMMEDIATE, a transaction that reads and then writes fails instead of waiting.
+    "OPTIONS": {
+        "transaction_mode": "IMMEDIATE",
+        "init_command": "PRAGMA journal_mode=WAL",
+        "timeout": 30,
+    },
 }
+DATABASES = {"default": env.db_url() if env.str("DATABASE_URL", "") else _SQLITE}
+DATABASES["default"].update(CONN_MAX_AGE=600, CONN_HEALTH_CHECKS=True)
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 INSTALLED_APPS = [
@@ -46,6 +79,7 @@ INSTALLED_APPS = [
     "dashboard.results",
     "dashboard.runs",
     "dashboard.teams",
+    "dashboard.upkeep",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.sessions",

@@ -3,11 +3,11 @@ from django.urls import include, path
 urlpatterns = [
     path("", include("dashboard.accounts.urls")),
     path("", include("dashboard.projects.urls")),
-    path("", include("dashboard.jobs.urls")),
     path("", include("dashboard.videos.urls")),
     path("", include("dashboard.labels.urls")),
     path("", include("dashboard.results.urls")),
     path("", include("dashboard.runs.urls")),
     path("", include("dashboard.teams.urls")),
+    path("", include("dashboard.upkeep.urls")),
     path("", include("dashboard.pages.urls")),
 ]

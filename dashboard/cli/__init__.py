@@ -6,7 +6,7 @@ import sys
 from importlib import import_module
 
 from analysis import __version__
-from analysis.errors import InputError
+from analysis.errors import InputError, UnansweredError
 
 # Each is a module of this package with `add_arguments(parser)` and `run(options)`.
 FILE_COMMANDS = {
@@ -26,6 +26,7 @@ DASHBOARD_COMMANDS = {
     "createsuperuser": "Make an administrator's account",
     "changepassword": "Change an account's password",
 }
+NEED_TABLES = ("add", "export", "backup", "createsuperuser", "changepassword", "shell", "worker")
 
 
 def main() -> None:
@@ -38,7 +39,9 @@ def main() -> None:
         elif name in FILE_COMMANDS:
             _run_on_files(name, arguments)
         else:
-            _run_on_dashboard()
+            _run_on_dashboard(name, arguments)
+    except UnansweredError as error:
+        sys.exit(f"tritwatch: {error} (--{error.needs})")
     except InputError as error:
         sys.exit(f"tritwatch: {error}")
     except KeyboardInterrupt:
@@ -64,8 +67,18 @@ def _run_on_files(name: str, arguments: list[str]) -> None:
     command.run(parser.parse_args(arguments))
 
 
-def _run_on_dashboard() -> None:
+def _run_on_dashboard(name: str, arguments: list[str]) -> None:
+    import django
     from django.core.management import execute_from_command_line
+    from django.db import OperationalError
 
     os.environ["DJANGO_SETTINGS_MODULE"] = "dashboard.settings"
-    execute_from_command_line(["tritwatch", *sys.argv[1:]])
+    django.setup()
+    try:
+        if name in NEED_TABLES and not {"-h", "--help"} & set(arguments):
+            from dashboard.upkeep.upgrade import ensure_tables
+
+            ensure_tables()
+        execute_from_command_line(["tritwatch", name, *arguments])
+    except OperationalError as error:
+        raise InputError(f"The database cannot be used: {str(error).splitlines()[0]}") from None

@@ -1,0 +1,1 @@
+"""Looking after an installation: the bin, sweeping, backups, upgrades and status."""

@@ -1,0 +1,70 @@
+"""What a worker clears away now and then, so that nothing temporary is left for good."""
+
+import shutil
+from contextlib import suppress
+from datetime import datetime, timedelta
+from importlib import import_module
+from pathlib import Path
+
+from django.conf import settings
+from django.db.migrations.recorder import MigrationRecorder
+from django.utils import timezone
+
+from dashboard.jobs.attempts import Attempt, scratch_dir
+from dashboard.jobs.models import Job
+from dashboard.runs.models import Run
+from dashboard.upkeep.bin import purge_expired
+from dashboard.upkeep.footage import remove_if_unused
+from dashboard.videos import storage
+from dashboard.videos.models import Upload, Video
+
+
+def sweep() -> None:
+    stale = timezone.now() - timedelta(seconds=settings.STALE_S)
+    _remove_dead_scratch()
+    purge_expired()
+    _remove_abandoned_uploads(stale)
+    _remove_unlisted_footage(stale)
+    _forget_old_jobs(stale)
+    import_module(settings.SESSION_ENGINE).SessionStore.clear_expired()
+
+
+def _remove_dead_scratch() -> None:
+    # Listed before the query, since a folder is made only after its attempt is on record.
+    folders = set(scratch_dir().glob("*"))
+    running = Job.objects.filter(state=Job.State.RUNNING)
+    for folder in folders - {Attempt.latest(job).scratch for job in running}:
+        shutil.rmtree(folder, ignore_errors=True)
+
+
+def _remove_abandoned_uploads(stale: datetime) -> None:
+    Upload.objects.filter(updated_at__lt=stale).delete()
+    files = set(storage.incoming_dir().glob("*"))
+    for path in files - {upload.path for upload in Upload.objects.filter(video=None)}:
+        # A file with no row may be one that `add` is copying.
+        with suppress(FileNotFoundError):
+            if path.stat().st_mtime < stale.timestamp():
+                path.unlink()
+
+
+def _remove_unlisted_footage(stale: datetime) -> None:
+    """Footage from before this database existed belongs to another one, and is never touched."""
+    database_made = MigrationRecorder.Migration.objects.earliest("applied").applied
+    listed = set(Video.with_binned.values_list("sha256", flat=True))
+    for sha256 in {folder.name for folder in storage.footage_dir().glob("*")} - listed:
+        stored_s = _changed_s(storage.original_path(sha256))
+        if stored_s is None or database_made.timestamp() < stored_s < stale.timestamp():
+            remove_if_unused(sha256)
+
+
+def _changed_s(path: Path) -> float | None:
+    with suppress(FileNotFoundError):
+        return path.stat().st_mtime
+    return None
+
+
+def _forget_old_jobs(stale: datetime) -> None:
+    old = Job.objects.filter(ended_at__lt=stale)
+    for owners in Video.with_binned, Run.objects:
+        old = old.exclude(pk__in=owners.exclude(job=None).values("job"))
+    old.delete()
