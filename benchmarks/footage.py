@@ -19,6 +19,10 @@ def clip_480p() -> Path:
     return _made("480p-20s.mp4", *looped, "-vf", "scale=854:480,setsar=1", *_X264)
 
 
+def one_minute_480p() -> Path:
+    return _looped("480p-1min.mp4", clip_480p(), 60)
+
+
 def two_minutes_480p() -> Path:
     return _looped("480p-2min.mp4", clip_480p(), 120)
 

@@ -3,6 +3,7 @@
 The web process needs only the times, so PyAV is imported where the copy is written.
 """
 
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -25,10 +26,13 @@ def playback_times_s(info: VideoInfo) -> Floats:
 def write_browser_copy(
     path: Path, info: VideoInfo, target: Path, *, progress: Progress | None = None
 ) -> None:
-    from analysis.video.transcoding import reencode, remux
+    from analysis.video.transcoding import UnplayableError, reencode, remux
 
-    write = remux if keeps_packets(info) else reencode
-    write(Path(path), info, Path(target), progress or no_progress)
+    job = Path(path), info, Path(target), progress or no_progress
+    if keeps_packets(info):
+        with suppress(UnplayableError):
+            return remux(*job)
+    return reencode(*job)
 
 
 def keeps_packets(info: VideoInfo) -> bool:

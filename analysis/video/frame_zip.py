@@ -13,11 +13,11 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 import av
 import numpy as np
 
-from analysis.cores import in_order, thread_count
+from analysis.cores import in_order
 from analysis.errors import InputError
 from analysis.limits import MAX_PIXELS, MAX_UPLOAD_BYTES, MAX_ZIP_FRAMES
 from analysis.video.container import PIXEL_CAP, check_pixels
-from analysis.video.decoder import orientation_of
+from analysis.video.decoder import orientation_of, threads_for
 from analysis.video.info import Notice, Orientation, PacketIndex, Progress, VideoInfo
 from analysis.video.notices import notices, some_of
 from analysis.video.signatures import picture_codec
@@ -102,7 +102,8 @@ def probe_zip(path: Path, name: str, progress: Progress) -> VideoInfo:
     sizes: list[tuple[int, int, int]] = []
     with closing(FrameZip(path, name)) as archive:
         frames = len(archive.members)
-        with closing(in_order(range(frames), work, threads=thread_count(), look_ahead=16)) as seen:
+        threads = threads_for(*look(0) or (0, 0))
+        with closing(in_order(range(frames), work, threads=threads, look_ahead=16)) as seen:
             for number, size in enumerate(seen):
                 progress(number / frames)
                 if size is None:

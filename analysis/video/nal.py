@@ -6,7 +6,7 @@ from enum import IntEnum
 OUTLINED_CODECS = ("h264", "hevc")
 _START_CODE = b"\0\0\1"
 # The standards forbid three zero bytes in a row inside a unit, so this is a wiped sector.
-_WIPED = bytes(32)
+_WIPED = bytes(16)
 _I_SLICES = {0x88, *range(0xB0, 0xC0)}
 _B_SLICES = {*range(0x9C, 0xB0)}
 _HEADER_BYTES = 4
@@ -64,10 +64,10 @@ class Outliner:
 
     def _is_wiped(self, data: bytes) -> bool:
         at = data.find(_WIPED)
-        if at < 0 or self._length_bytes:
-            return at >= 0
+        if self._length_bytes:
+            return at >= 0 or data.endswith(bytes(4))
         # Between start codes, zeros are lawful padding.
-        return data[at:].lstrip(b"\0")[:1] not in (b"", b"\1")
+        return at >= 0 and data[at:].lstrip(b"\0")[:1] not in (b"", b"\1")
 
     def _units(self, data: bytes) -> Iterator[tuple[int, int]]:
         if self._length_bytes:

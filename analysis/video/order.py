@@ -11,17 +11,14 @@ import av
 import numpy as np
 
 from analysis.arrays import Floats, Ints
-from analysis.cores import thread_count
 from analysis.video.container import Container, Packet
-from analysis.video.decoder import Decoder
+from analysis.video.decoder import ROUGH, Decoder, threads_for
 from analysis.video.info import Progress
 from analysis.video.nal import OUTLINED_CODECS, Trait
 from analysis.video.scan import Scan
 
 # H.264 and HEVC hold at most this many pictures back.
 _MAX_REORDER = 16
-# Only whether a picture decodes matters here, not how it looks.
-_ROUGH = {"skip_idct": "all", "skip_loop_filter": "all"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,15 +73,15 @@ def order_by_stamps(path: Path, scan: Scan, reorder_depth: int) -> Order | None:
 
 def order_by_decoding(path: Path, scan: Scan, progress: Progress) -> Order | None:
     """None if no frame can be decoded."""
-    threads = 1 if scan.damaged.any() else thread_count()
-    order = _decode_all(path, scan, threads, progress)
-    if threads > 1 and (order is None or len(order.damaged_packets)):
+    threaded = not scan.damaged.any() and not scan.has(Trait.CUT)[-1]
+    order = _decode_all(path, scan, threaded, progress)
+    if threaded and (order is None or len(order.damaged_packets)):
         # Threads report an error late, and lose good frames with it.
-        return _decode_all(path, scan, 1, progress)
+        return _decode_all(path, scan, False, progress)
     return order
 
 
-def _decode_all(path: Path, scan: Scan, threads: int, progress: Progress) -> Order | None:
+def _decode_all(path: Path, scan: Scan, threaded: bool, progress: Progress) -> Order | None:
     def watched(container: Container) -> Iterator[tuple[int, Packet]]:
         for number, packet in islice(container, scan.keys[0], None):
             progress(number / len(scan))
@@ -95,7 +92,8 @@ def _decode_all(path: Path, scan: Scan, threads: int, progress: Progress) -> Ord
     first = None
     sizes: list[tuple[int, int, int]] = []
     with Container(path) as container:
-        decoder = Decoder(container, threads, _ROUGH)
+        threads = threads_for(container.stream.width, container.stream.height) if threaded else 1
+        decoder = Decoder(container, threads, ROUGH)
         for number, frame in decoder.frames(watched(container)):
             if seen[number]:
                 continue
@@ -111,7 +109,8 @@ def _decode_all(path: Path, scan: Scan, threads: int, progress: Progress) -> Ord
     packets = np.frombuffer(numbers, np.int64)
     damaged = concealed.copy()
     damaged[decoder.refused] = True
-    damaged[-1] = False  # Where a file was cut.
+    # The last packet is where a file was cut. With threads, its error may be another's.
+    damaged[-1] &= threaded
     # Some encoders pad with zeros: a packet that looks wiped but decodes cleanly is sound.
     damaged |= scan.damaged & (~seen | scan.has(Trait.CUT))
     keys = scan.keys

@@ -11,10 +11,10 @@ import av
 import numpy as np
 
 from analysis.arrays import Grey, Ints
-from analysis.cores import in_order, thread_count
+from analysis.cores import in_order
 from analysis.errors import InputError
 from analysis.video.container import Container
-from analysis.video.decoder import Decoder
+from analysis.video.decoder import Decoder, threads_for
 from analysis.video.frame_zip import ZIP_CODEC, FrameZip
 from analysis.video.info import VideoInfo
 from analysis.video.pictures import to_grey
@@ -22,8 +22,6 @@ from analysis.video.pictures import to_grey
 Picture = TypeVar("Picture")
 
 _LOOK_AHEAD_BYTES = 48 * 1024**2
-# Each decoder holds a dozen frames or so. This allows six of 1080p.
-_DECODER_PIXELS = 13_000_000
 
 
 def read_grey(
@@ -50,7 +48,7 @@ def read_pictures(
     if frames.min() < 0 or frames.max() >= info.frames:
         raise InputError(f"The video has only frames 0 to {info.frames - 1}.")
     runs = _runs(info, frames)
-    cores = max(1, min(thread_count(), _DECODER_PIXELS // (info.width * info.height)))
+    cores = threads_for(info.width, info.height)
     look_ahead = _LOOK_AHEAD_BYTES // picture_bytes
     # A decoder for each core is the faster way, if each has work and room for its results.
     longest_run = max(len(run.frames) for run in runs)

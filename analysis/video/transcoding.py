@@ -9,7 +9,8 @@ import av
 import numpy as np
 
 from analysis.arrays import Ints
-from analysis.video.container import Container
+from analysis.video.container import Container, Packet
+from analysis.video.decoder import ROUGH, Decoder
 from analysis.video.info import Progress, VideoInfo
 from analysis.video.pictures import to_yuv420
 from analysis.video.playback import TICKS_PER_S, frame_edges
@@ -18,6 +19,12 @@ from analysis.video.writer import TICK_S, encode, new_mp4
 
 MAX_SIDE = 960
 _X264 = {"preset": "ultrafast", "crf": "24", "g": "24", "bf": "0"}
+_HEADERS_ONLY = {"skip_frame": "all", "err_detect": "explode"}
+_PIXELS_QUICK_TO_DECODE = 5e8
+
+
+class UnplayableError(Exception):
+    """A browser stops for good at a packet that its decoder refuses."""
 
 
 def reencode(path: Path, info: VideoInfo, target: Path, progress: Progress) -> None:
@@ -57,13 +64,29 @@ def remux(path: Path, info: VideoInfo, target: Path, progress: Progress) -> None
         stream = output.add_stream_from_template(source.stream, opaque=True)
         stream.time_base = TICK_S
         packets = source.between(info.index, 0, int(info.index.packet_of_frame.max()))
-        for row, (number, packet) in enumerate(packets):
+        for row, (number, packet) in enumerate(_checked(packets, source, info)):
             if row % 64 == 0:
                 progress(row / len(pts))
             packet.stream, packet.time_base = stream, TICK_S
             packet.pts, packet.dts = pts.item(row), dts.item(row)
             packet.duration, packet.is_keyframe = lengths.item(row), number in key_packets
             output.mux_one(packet)
+
+
+def _checked(
+    packets: Iterator[tuple[int, Packet]], source: Container, info: VideoInfo
+) -> Iterator[tuple[int, Packet]]:
+    """A short video is decoded in full, and a long one as far as each picture's header."""
+    is_short = info.frames * info.width * info.height <= _PIXELS_QUICK_TO_DECODE
+    decoder = Decoder(source, options=ROUGH if is_short else _HEADERS_ONLY)
+    first = next(packets)
+    # Probing decoded the first packet. To refuse it is to object to a camera's harmless habit.
+    is_fair = decoder.accepts(*first)
+    yield first
+    for number, packet in packets:
+        if is_fair and not decoder.accepts(number, packet):
+            raise UnplayableError
+        yield number, packet
 
 
 def _packet_times(info: VideoInfo) -> tuple[Ints, Ints]:

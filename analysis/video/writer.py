@@ -8,13 +8,14 @@ from pathlib import Path
 
 import av
 import numpy as np
+from av.codec.context import ThreadType
 from av.container import OutputContainer
 from av.video.frame import PictureType
 from av.video.reformatter import ColorRange
 from numpy.typing import NDArray
 
 from analysis.arrays import Floats
-from analysis.cores import thread_count
+from analysis.video.decoder import threads_for
 from analysis.video.pictures import to_yuv420
 from analysis.video.playback import TICKS_PER_S
 
@@ -54,7 +55,8 @@ def encode(
         stream.time_base = stream.codec_context.time_base = TICK_S
         stream.colorspace, stream.color_range = first.colorspace, ColorRange.MPEG
         stream.color_primaries, stream.color_trc = first.color_primaries, first.color_trc
-        stream.thread_type, stream.thread_count = "FRAME", thread_count()  # type: ignore[assignment]
+        stream.thread_type = ThreadType.FRAME
+        stream.thread_count = threads_for(first.width, first.height)
         for frame in chain([first], frames):
             # x264 would otherwise copy the source's choice of key frames.
             frame.time_base, frame.pict_type = TICK_S, PictureType.NONE
