@@ -32,6 +32,8 @@ class Mark(models.Model):
     note = models.TextField(blank=True)
     origin = models.CharField(max_length=10, choices=Origin, default=Origin.MARKED)
     version = models.PositiveIntegerField(default=1)
+    # Names the latest change. Two browsers can reach one version number by different changes.
+    revision = models.UUIDField(default=uuid.uuid4)
     deleted = models.BooleanField(default=False)
 
     class Meta:
@@ -43,6 +45,21 @@ class Mark(models.Model):
     @property
     def event(self) -> Event:
         return Event(self.frame, self.end_frame, self.label, self.note)
+
+
+class MarkChange(models.Model):
+    """One line of a mark's history."""
+
+    mark = models.ForeignKey(Mark, models.CASCADE, related_name="history")
+    by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    at = models.DateTimeField(auto_now_add=True)
+    what = models.TextField()
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return self.what
 
 
 class Review(models.Model):
@@ -75,3 +92,13 @@ class ManualCount(models.Model):
 
     def __str__(self) -> str:
         return f"{self.count} at frame {self.frame}"
+
+
+class Receipt(models.Model):
+    """A browser's change has been applied, so that sending it again does nothing."""
+
+    id = models.UUIDField(primary_key=True)
+    video = models.ForeignKey(Video, models.CASCADE, related_name="+")
+
+    def __str__(self) -> str:
+        return str(self.id)

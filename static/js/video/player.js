@@ -1,0 +1,164 @@
+// A video player that knows exactly which frame is on screen. It needs css/player.css.
+
+import { element } from "../common/dom.js";
+import { getJson } from "../common/http.js";
+import { FrameTable, clamp } from "./frame_table.js";
+
+export const SPEEDS = [0.25, 0.5, 1, 1.5, 2, 4, 8];
+const CANNOT_PLAY = "The video could not be loaded. Trying again…";
+const RETRY_MS = 2000;
+
+/**
+ * Events: "frame" (another frame is on screen), "seek" (another was asked for) and "state"
+ * (playing or speed changed). Make one with `await Player.open(container, videoId, frame)`.
+ */
+export class Player extends EventTarget {
+  /** The frame that is really shown. */
+  frame = 0;
+  /** The frame that is shown or on its way. Steps count from here, so that none is lost. */
+  position = 0;
+  #seekWaits = false;
+  #stopAt = null;
+  #problem = element("p", { class: "notice error", role: "alert", hidden: true }, CANNOT_PLAY);
+
+  /** Fills `container`, whose size the page sets. Resolves when the first frame is shown. */
+  static async open(container, videoId, frame = 0) {
+    const src = `/videos/${videoId}/files/copy.mp4`;
+    const video = element("video", { src, preload: "auto", playsinline: true });
+    video.muted = true;
+    const player = new Player(container, video, videoId, await getJson(`/videos/${videoId}/frames/`));
+    const shown = new Promise((resolve) => player.addEventListener("frame", resolve, { once: true }));
+    player.seek(frame);
+    await shown;
+    return player;
+  }
+
+  constructor(container, video, videoId, described) {
+    super();
+    this.videoId = videoId;
+    this.video = video;
+    this.table = new FrameTable(described);
+    this.overlay = element("div", { class: "overlay" });
+    container.classList.add("player");
+    container.style.setProperty("--shape", described.width / described.height);
+    container.replaceChildren(element("div", { class: "picture" }, video, this.overlay), this.#problem);
+
+    video.requestVideoFrameCallback(this.#onPresented);
+    video.onloadedmetadata = () => this.#goToPosition();
+    video.onseeked = () => this.#seekWaits && this.#goToPosition();
+    video.onended = () => this.#endOfRange(this.lastFrame);
+    video.ontimeupdate = () => this.#skipGap();
+    video.onplay = video.onpause = video.onratechange = () => this.#announce("state");
+    video.onerror = () => this.#recover();
+    if (video.error) this.#recover();
+  }
+
+  get timesS() { return this.table.timesS; }
+  get timeS() { return this.timesS[this.frame]; }
+  get durationS() { return this.table.durationS; }
+  get gapsS() { return this.table.gapsS; }
+  get lastFrame() { return this.table.lastFrame; }
+  get playing() { return !this.video.paused; }
+  get speed() { return this.video.playbackRate; }
+  set speed(speed) { this.video.playbackRate = this.video.defaultPlaybackRate = speed; }
+
+  frameAt(timeS) {
+    return this.table.frameAt(timeS);
+  }
+
+  /** It keeps playing, if it was. */
+  seek(frame) {
+    this.position = clamp(Math.round(frame), 0, this.lastFrame);
+    this.#stopAt = null;
+    // Restarting a seek that is under way would show nothing for as long as a key is held.
+    this.#seekWaits = this.video.seeking || this.video.readyState === HTMLMediaElement.HAVE_NOTHING;
+    if (!this.#seekWaits) this.#goToPosition();
+    this.#announce("seek");
+  }
+
+  /** Stops on that frame. */
+  show(frame) {
+    this.video.pause();
+    this.seek(frame);
+  }
+
+  step(frames) {
+    this.show(this.position + frames);
+  }
+
+  /** Always moves by at least one frame, so that it also crosses a gap. */
+  skip(seconds) {
+    const frame = this.frameAt(this.timesS[this.position] + seconds + this.table.stepS / 2);
+    this.seek(frame === this.position ? frame + Math.sign(seconds) : frame);
+  }
+
+  play() {
+    if (this.position === this.lastFrame) this.seek(0);
+    // The promise is rejected when a pause comes first, which is no fault.
+    this.video.play().catch(() => {});
+  }
+
+  /** The browser runs on for a moment, so go back to the frame that was seen. */
+  pause() {
+    if (this.playing) this.show(this.position);
+  }
+
+  toggle() {
+    if (this.playing) this.pause();
+    else this.play();
+  }
+
+  playRange(firstFrame, lastFrame) {
+    this.seek(firstFrame);
+    if (this.position >= Math.min(lastFrame, this.lastFrame)) return this.pause();
+    this.play();
+    this.#stopAt = lastFrame;
+  }
+
+  /** Lets go of the connection and the decoder, for pages that open one video after another. */
+  close() {
+    this.video.onerror = null;
+    this.video.removeAttribute("src");
+    this.video.load();
+  }
+
+  #goToPosition() {
+    this.#seekWaits = false;
+    this.video.currentTime = this.table.seekTimeS(this.position);
+  }
+
+  #onPresented = (_, { mediaTime }) => {
+    this.video.requestVideoFrameCallback(this.#onPresented);
+    this.frame = this.table.frameOfMediaTime(mediaTime);
+    this.#problem.hidden = true;
+    // A frame from before the latest seek may still be reported after it.
+    const isCurrent = Math.abs(mediaTime - this.video.currentTime) < this.speed + this.table.stepS;
+    if (this.playing && !this.video.seeking && isCurrent && this.frame > this.position) {
+      this.position = this.frame;
+      if (this.frame >= (this.#stopAt ?? Infinity)) this.#endOfRange(this.#stopAt);
+    }
+    this.#announce("frame");
+  };
+
+  #endOfRange(frame) {
+    this.show(Math.min(frame, this.#stopAt ?? frame));
+  }
+
+  #skipGap() {
+    const { table, video } = this;
+    if (!this.playing || video.seeking || !table.framesBeforeGaps.has(this.frame)) return;
+    const isInGap = video.currentTime > table.seekTimeS(this.frame) + table.stepS
+      && video.currentTime < table.seekTimeS(this.frame + 1) - table.stepS;
+    if (isInGap) video.currentTime = table.seekTimeS(this.frame + 1);
+  }
+
+  /** After the server was away, or the sign-in had expired, the element must be loaded afresh. */
+  #recover() {
+    this.#problem.hidden = false;
+    setTimeout(() => this.video.load(), RETRY_MS);
+  }
+
+  #announce(name) {
+    this.dispatchEvent(new Event(name));
+  }
+}
