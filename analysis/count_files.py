@@ -144,7 +144,7 @@ def _in_order(rows: list[_Row], fps: float | None) -> tuple[list[_Row], Floats]:
     else:
         FrameTable.at_rate(0, fps)
         times_s = np.array([row.frame for row in rows], np.float64) / fps
-    order = np.lexsort(([row.frame or 0 for row in rows], times_s))
+    order = np.lexsort((np.array([row.frame or 0 for row in rows]), times_s))
     rows = [rows[index] for index in order]
     for earlier, row in pairwise(rows):
         if (earlier.frame, earlier.time_s) == (row.frame, row.time_s):

@@ -2,6 +2,7 @@
 
 import io
 import zipfile
+from codecs import BOM_UTF8, BOM_UTF16
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,10 +11,12 @@ from analysis.errors import InputError
 from analysis.limits import MAX_TABLE_BYTES, MAX_TABLE_ROWS
 
 ZIP_MAGIC = b"PK\x03\x04"
+MAX_CELLS = 20 * MAX_TABLE_ROWS
 MAX_ZIP_MEMBERS = 20_000
+_INVISIBLE_BYTES = BOM_UTF8 + BOM_UTF16 + b"\0 \t\r\n"
 _LONGEST_QUOTE = 60
-# Left to choose among all code pages, the detector reads a short "città" as Polish or Chinese.
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+# Statistical detectors misread short tables, in which only a letter or two is not ASCII.
+_ENCODINGS = ["utf-8", "cp1252", "latin-1"]
 
 
 @contextmanager
@@ -56,7 +59,7 @@ def read_bytes(path: Path) -> bytes:
 
 def check_bytes(data: bytes) -> None:
     _check_size(len(data))
-    if not data.strip():
+    if not data.strip(_INVISIBLE_BYTES):
         raise InputError("The file is empty.")
 
 
@@ -65,13 +68,17 @@ def check_rows(rows: int) -> None:
         raise InputError(f"It has more rows or marks than the limit of {MAX_TABLE_ROWS:,}.")
 
 
-def decode(data: bytes) -> str:
-    from charset_normalizer import from_bytes
+def check_cells(cells: int) -> None:
+    """Short rows are padded to the header's width, so a small file can make a large table."""
+    if cells > MAX_CELLS:
+        raise InputError(f"It has more cells than the limit of {MAX_CELLS:,}.")
 
-    text = from_bytes(data, cp_isolation=_ENCODINGS, threshold=100, preemptive_behaviour=False)
-    if not text:
-        raise InputError("This is not a text file that can be read. Save it as CSV UTF-8 or XLSX.")
-    return str(text.best())
+
+def decode(data: bytes) -> str:
+    """A byte-order mark decides; without one, valid UTF-8 is always taken for UTF-8."""
+    from bs4 import UnicodeDammit
+
+    return UnicodeDammit(data, user_encodings=_ENCODINGS).unicode_markup or ""
 
 
 def unzip(data: bytes, limit_bytes: int) -> Iterator[tuple[zipfile.ZipInfo, bytes]]:

@@ -102,7 +102,7 @@ def _refuse_shifted_clock(table: Table, offsets: set[str]) -> None:
 
 
 def _refuse_joined_videos(table: Table, observed: set[tuple[str, str]]) -> None:
-    videos = defaultdict(list)
+    videos: dict[str, list[str]] = defaultdict(list)
     for observation, video in sorted(observed):
         videos[observation] += [video] if video else []
     for names in [_preamble(table, "player #1"), *videos.values()]:

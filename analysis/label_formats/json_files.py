@@ -9,12 +9,11 @@ from analysis.errors import InputError
 from analysis.label_formats import label_studio, own_table
 from analysis.label_formats.model import LabelFile, Unit
 from analysis.limits import MAX_TABLE_ROWS
-from analysis.small_files import check_rows, quoted
+from analysis.small_files import check_cells, check_rows, quoted
 from analysis.tables.sheets import Cell
 from analysis.tables.table import Table
 
 MAX_JSON_CONTAINERS = 2 * MAX_TABLE_ROWS
-_MAX_KEYS = 100
 _OPENING = re.compile(r'\s*(\[\s*[\[\]{"\d]|\{\s*["}])')
 
 
@@ -32,7 +31,7 @@ def read_json(text: str, format: str | None, fps: float | None, unit: Unit | Non
     quiet = parts.get("quiet_videos") or []
     if not _is_list_of(dict, marks) or not _is_list_of(str, quiet):
         raise InputError(
-            'This JSON is neither a Label Studio export nor {"marks": [...], "quiet_videos": [...]}.'
+            'This is neither a Label Studio export nor {"marks": [...], "quiet_videos": [...]}.'
         )
     check_rows(len(marks) + len(quiet))
     found = own_table.read_table(_table(marks), "json", unit) if marks else LabelFile("json", ())
@@ -59,8 +58,7 @@ def _is_list_of(kind: type, value: object) -> bool:
 
 def _table(marks: list[dict[str, Any]]) -> Table:
     keys = list(dict.fromkeys(key for mark in marks for key in mark))
-    if len(keys) > _MAX_KEYS:
-        raise InputError(f"Its marks have more different keys than the limit of {_MAX_KEYS}.")
+    check_cells(len(keys) * len(marks))
     if not own_table.is_header(keys):
         raise InputError(f"Marks need video, and time_s or frame, not {quoted(', '.join(keys))}.")
     rows = [

@@ -74,7 +74,6 @@ def read_xd_violence(text: str) -> LabelFile:
 def _lines(text: str) -> Iterator[tuple[int, list[str], list[int]]]:
     """Each line's leading words, and the whole numbers that end it."""
     for line, content in numbered_lines(text):
-        check_rows(line)
         words, numbers = content.split(), []
         if words and words[0] != "#":
             while len(words) > 1 and _WHOLE.fullmatch(words[-1]):

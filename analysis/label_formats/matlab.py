@@ -13,6 +13,11 @@ from analysis.small_files import check_rows, quoted
 from analysis.tables.sheets import numbered_lines
 
 _MED_CLASSES = {0: None, 1: "panic", 2: "fight", 3: "congestion", 4: "obstacle", 5: None}
+_TELLTALE = re.compile(
+    r"(?:^|[;\r])[ \t]{0,40}\w{1,64}"
+    r"(?: *(?P<med>= *zeros *\()|(?P<ucsd>\{[\w +]{1,20}\}\.gt_frame))",
+    re.MULTILINE | re.ASCII,
+)
 _DECLARATION = re.compile(r"(\w+)=zeros\((?:1,(\d+)|(\d+),1)\)", re.ASCII)
 _ASSIGNMENT = re.compile(
     r"(\w+)\((?:1,)?(?:(\d+|end)(?::(\d+|end))?|:)(?:,1)?\)=(\d{1,9})", re.ASCII
@@ -30,9 +35,8 @@ class _Span(NamedTuple):
 
 
 def recognise(text: str) -> str | None:
-    if ".gt_frame" in text:
-        return "ucsd"
-    return "med" if re.search(r"zeros ?\(", text) else None
+    found = _TELLTALE.search(text)
+    return found.lastgroup if found else None
 
 
 def read_med(text: str) -> LabelFile:

@@ -55,7 +55,7 @@ def match_names(names: Iterable[str], videos: Iterable[str]) -> tuple[dict[str, 
                 notices.append(f"{quoted(name)} could be {quoted(found[0])} or {quoted(found[1])}.")
             if found:
                 break
-    matches = {}
+    matches: dict[str, str] = {}
     for video, claimants in claims.items():
         kept = list(claimants)
         if _are_different_files(kept):

@@ -1,5 +1,8 @@
 """The product's own table: one row for each mark, or for a video in which nothing happens."""
 
+import re
+import unicodedata
+
 from analysis.errors import InputError
 from analysis.label_formats.model import COLUMNS, Label, LabelFile, Unit
 from analysis.label_formats.names import has_extension
@@ -40,8 +43,8 @@ def read_table(table: Table, format: str, unit: Unit | None) -> LabelFile:
     for line, cells in table.rows:
         start: Position = read_position(table, numbers, starts, line, cells)
         end: Position = read_position(table, numbers, ends, line, cells)
-        label = text(cells, label_column) if is_export else text(cells, label_column).lower()
-        note = text(cells, note_column)
+        label, note = text(cells, label_column), text(cells, note_column)
+        label = label if is_export else _tidy_label(label)
         row = Label(text(cells, video_column), *start, *end, label or None, note or None, line)
         if start == end == (None, None):
             unplaced.append(row)
@@ -58,6 +61,10 @@ def read_table(table: Table, format: str, unit: Unit | None) -> LabelFile:
     )
 
 
+def _tidy_label(label: str) -> str:
+    return unicodedata.normalize("NFC", label).lower().rstrip(".")
+
+
 def _only(unit: Unit, columns: list[Column]) -> list[Column]:
     chosen = [column for column in columns if (column.unit == FRAMES) == (unit == FRAMES)]
     return chosen if len(columns) == 2 else columns
@@ -70,6 +77,11 @@ def _quiet_videos(
     names_are_files = not is_export and bool(marked) and all(map(has_extension, marked))
     quiet = []
     for row in rows:
+        if not is_export and _hides_position(row.video):
+            raise InputError(
+                f"{table.row_name} {row.line} ({quoted(row.video)}) does not separate its cells "
+                "as the header does."
+            )
         is_remark = names_are_files and " " in row.video and not has_extension(row.video)
         if is_remark or not row.video:
             table.skipped(row.line or 0, row.video or row.label or row.note or "")
@@ -81,6 +93,12 @@ def _quiet_videos(
             )
         quiet.append(row.video)
     return tuple(quiet)
+
+
+def _hides_position(name: str) -> bool:
+    """A whole row in one cell must not pass for a video in which nothing happens."""
+    first, *others = re.split(r"[,;| \t]+(?=\d)", name, maxsplit=1)
+    return bool(others) and (has_extension(first) or name[len(first)] in ";\t")
 
 
 def _note_unread_columns(table: Table, read: list[Column | None]) -> None:

@@ -41,7 +41,7 @@ def place(label_file: LabelFile, videos: Mapping[str, FrameTable | None]) -> Pla
     for mark in label_file.marks:
         marks[mark.video].append(mark)
     events: dict[str, list[Event]] = {}
-    problems = defaultdict(list)
+    problems: dict[str, list[str]] = defaultdict(list)
     for name, video in matches.items():
         table = videos[video]
         if table is None:
@@ -84,7 +84,7 @@ def position_text(frame: int | None, time_s: float | None) -> str:
 
 def _agree(table: FrameTable, frame: int, time_s: float) -> bool:
     if frame >= len(table):
-        return time_s >= table.times_s[-1]
+        return time_s >= float(table.times_s[-1])
     is_near = abs(table.times_s[frame] - time_s) <= max(ROUNDING_SLACK_S, table.step_s / 2)
     return bool(is_near) or table.frame_at(time_s) == frame
 
@@ -104,14 +104,15 @@ class _Placer:
         if self.file.assumed_fps:
             raise UnansweredError(
                 "Label Studio counts frames at its project's rate, which the file omits. Give that "
-                f"rate: it is {self.file.assumed_fps:g} unless the labelling set-up has a frameRate.",
+                f"rate: {self.file.assumed_fps:g}, unless the labelling set-up has a frameRate.",
                 needs="fps",
             )
         declared = self.file.frame_counts.get(self.name, len(self.table))
         if declared != len(self.table) and self.file.fps is None:
             raise UnansweredError(
-                f"It declares {declared:,} frames for {quoted(self.name)}, but {quoted(self.video)} "
-                f"has {len(self.table):,}. Give the frame rate at which the labels were counted.",
+                f"It declares {declared:,} frames for {quoted(self.name)}, but "
+                f"{quoted(self.video)} has {len(self.table):,}. Give the frame rate at which the "
+                "labels were counted.",
                 needs="fps",
             )
 

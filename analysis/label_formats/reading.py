@@ -93,18 +93,19 @@ def _read(
     if format == "npy" or (format is None and masks.holds_masks(data)):
         return masks.read_masks(data, file_name)
     if is_workbook(data):
-        return _read_table(read_sheets(data), format or "xlsx", unit) or _no_header()
+        return _read_table(read_sheets(data), format, unit) or _no_header()
     text = decode(data)
     if format in ("json", "label-studio") or (format is None and json_files.is_json(text)):
         return json_files.read_json(text, format, fps, unit)
+    format = format or matlab.recognise(text)
     if format not in _TEXT_READERS:
-        if found := _read_table(text_sheets(text), format or "csv", unit):
+        if found := _read_table(text_sheets(text), format, unit):
             return found
-        format = None if format else matlab.recognise(text) or line_lists.recognise(text)
+        format = None if format else line_lists.recognise(text)
     return _TEXT_READERS[format](text) if format else _no_header()
 
 
-def _read_table(sheets: list[Sheet], format: str, unit: Unit | None) -> LabelFile | None:
+def _read_table(sheets: list[Sheet], format: str | None, unit: Unit | None) -> LabelFile | None:
     table = find_table(sheets, lambda row: boris.is_header(row) or own_table.is_header(row))
     if table is None:
         return None
@@ -118,7 +119,7 @@ def _read_table(sheets: list[Sheet], format: str, unit: Unit | None) -> LabelFil
 def _no_header() -> LabelFile:
     raise InputError(
         "This is not a known kind of label file. A table needs a header row with the columns "
-        "video and either time_s or frame."
+        "video and either time_s or frame, saved as CSV UTF-8 or XLSX."
     )
 
 

@@ -1,1 +1,1 @@
-"""Tables as people save or type them: file, then sheets of cells, then named columns, then values."""
+"""Tables as people save or type them: from a file to cells, named columns and values."""

@@ -27,7 +27,9 @@ def _words(text: str) -> list[str]:
 
 
 _TIME = _words("time times timestamp timecode stamp t elapsed zeit temps tempo tiempo")
-_START = _words("start starts started starting begin begins beginning onset from first position at")
+_START = _words(
+    "start starts started starting begin begins beginning onset from first position at when"
+)
 _END = _words("end ends ended ending stop stops finish until to last ende fin")
 _FILLER = _words("of in the no nr num number index idx id name names value s")
 _EVENT = _words("event anomaly incident video")
@@ -35,7 +37,7 @@ _EVENT = _words("event anomaly incident video")
 _ROLES = {
     "video": _words(
         "video videos filename videoname videofile file clip recording movie media footage path "
-        "sequence datei fichier archivo"
+        "sequence datei fichier archivo camera"
     ),
     "label": _words(
         "label labels class behavior behaviour category type event anomaly incident kind tag "

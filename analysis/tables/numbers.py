@@ -75,9 +75,12 @@ class Numbers:
             return mark == "." and is_usual and "," not in decimal_marks
         if (mark in decimal_marks) != (mark in grouping_marks):
             return mark in decimal_marks
-        if unit == FRAMES and not is_usual and (mark == "," or "," in decimal_marks):
+        is_among_whole = column in self._with_whole
+        if unit == FRAMES and (is_among_whole or (mark == "," and not is_usual)):
             return False
-        if not decimal_marks and (is_usual or (mark == "." and column not in self._with_whole)):
+        if unit is None and is_among_whole and mark == "," and not is_usual:
+            return False
+        if not decimal_marks and (is_usual or (mark == "." and not is_among_whole)):
             return True
         raise ValueError(
             f"could be {digits.replace(mark, '')} or a number with three decimals. "
@@ -87,7 +90,7 @@ class Numbers:
     @cached_property
     def _marks_in_use(self) -> tuple[set[str], set[str]]:
         """The decimal marks and the grouping marks in the cells that leave no doubt."""
-        decimal_marks, grouping_marks = set(), set()
+        decimal_marks, grouping_marks = set[str](), set[str]()
         for column in self._columns:
             for digits in self._digits(column):
                 if _EITHER.fullmatch(digits):

@@ -7,13 +7,15 @@ from dataclasses import dataclass
 from functools import partial
 
 from analysis.errors import InputError
-from analysis.small_files import ZIP_MAGIC, decode
+from analysis.small_files import ZIP_MAGIC, check_rows, decode
 
 Cell = str | float
 """A float comes from a typed cell, so that its decimal mark is not in doubt."""
 Row = tuple[int, list[Cell]]
 """A line number and that line's cells."""
 
+MAX_COLUMNS = 100
+MAX_TITLE_ROWS = 200
 MAX_LINE_CHARACTERS = 100_000
 _SEPARATORS = ",;\t| "
 _OLD_EXCEL_MAGIC = b"\xd0\xcf\x11\xe0"
@@ -48,6 +50,7 @@ def text_sheets(text: str) -> list[Sheet]:
 
 
 def numbered_lines(text: str) -> Iterator[tuple[int, str]]:
+    check_rows(max(text.count("\n"), text.count("\r")) - MAX_TITLE_ROWS)
     for number, line in enumerate(io.StringIO(text, newline=""), 1):
         if len(line) > MAX_LINE_CHARACTERS:
             limit = f"{MAX_LINE_CHARACTERS:,} characters"

@@ -2,18 +2,15 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import islice
 
 from analysis.errors import InputError
-from analysis.limits import MAX_TABLE_ROWS
-from analysis.small_files import check_rows, quoted
+from analysis.small_files import check_cells, check_rows, quoted
 from analysis.tables.headings import UNITS, heading_words, meaning
-from analysis.tables.sheets import Cell, Row, Sheet
+from analysis.tables.sheets import MAX_COLUMNS, MAX_TITLE_ROWS, Cell, Row, Sheet
 
-MAX_TITLE_ROWS = 200
-_RULE = re.compile(r"[-=_*+:|\s]*")
+_RULE = re.compile(r"[-=_*+:|\s]*|```\w*")
 _PROSE = re.compile(r"\W*(?!frame\b)[^\W\d]{2}", re.IGNORECASE)
 _SUMMARY = re.compile(
     r"(grand |sub)?(totals?|sum|summe|gesamt|average|mean)( of)?( \w+)?:?", re.IGNORECASE
@@ -97,13 +94,22 @@ def roles(headings: Sequence[str]) -> set[str]:
 
 def find_table(sheets: Sequence[Sheet], is_header: Callable[[list[str]], bool]) -> Table | None:
     """The table under the first row that `is_header` accepts, in the sheet that fits best."""
-    found = [(sheet, header) for sheet in sheets if (header := _find_header(sheet, is_header))]
+    found, faults = [], []
+    for sheet in sheets:
+        try:
+            if header := _find_header(sheet, is_header):
+                found.append((sheet, *header))
+        except InputError as fault:
+            # Cut at the wrong separator, a good file can seem to have an unclosed quotation mark.
+            faults.append(fault)
     if not found:
+        if faults:
+            raise faults[0]
         return None
-    sheet, (line, headings) = max(found, key=lambda each: _fit(each[0], each[1][1]))
+    sheet, line, headings = max(found, key=lambda each: _fit(each[0], each[2]))
     table = Table(headings, [], sheet.separator)
     _fill(table, sheet.rows(), line)
-    if others := [quoted(other.title) for other, _ in found if other.title != sheet.title]:
+    if others := [quoted(other.title) for other, _, _ in found if other.title != sheet.title]:
         table.notices.append(f"The sheet {quoted(sheet.title)} was read, not {', '.join(others)}.")
     return table
 
@@ -117,9 +123,12 @@ def _find_header(
     sheet: Sheet, is_header: Callable[[list[str]], bool]
 ) -> tuple[int, list[str]] | None:
     best: tuple[int, list[str]] | None = None
-    for line, cells in _first_rows(sheet):
+    for line, cells in islice(sheet.rows(), MAX_TITLE_ROWS):
         headings = [cell_text(cell).strip() for cell in cells]
-        if is_header(headings):
+        is_prose = sheet.separator == " " and not all(
+            map(meaning, filter(None, headings[:MAX_COLUMNS]))
+        )
+        if not is_prose and is_header(headings[:MAX_COLUMNS]):
             # A title such as "Video, time" can pass for a header; the real one names more.
             if best is None or len(roles(headings)) > len(roles(best[1])):
                 best = line, headings
@@ -128,21 +137,14 @@ def _find_header(
     return best
 
 
-def _first_rows(sheet: Sheet) -> Iterator[Row]:
-    # Cut at the wrong separator, a good file can seem to have an unclosed quotation mark.
-    with suppress(*([] if sheet.separator in ("", ",") else [InputError])):
-        yield from islice(sheet.rows(), MAX_TITLE_ROWS)
-
-
 def _fill(table: Table, rows: Iterator[Row], header_line: int) -> None:
     header = list(table.headings)
+    padding: list[Cell] = [""] * len(header)
     while not header[-1]:
         header.pop()
     table.headings = list(header)
     width = len(header)
-    for seen, (line, cells) in enumerate(rows):
-        # Blank rows count too, less strictly, or a file of them would take long to refuse.
-        check_rows(seen - MAX_TABLE_ROWS)
+    for line, cells in rows:
         if line < header_line:
             table.title_rows.append((line, cells))
         if line <= header_line or not any(cell != "" for cell in cells):
@@ -162,8 +164,9 @@ def _fill(table: Table, rows: Iterator[Row], header_line: int) -> None:
                 f"value that holds {quoted(table.separator)}, such as a decimal comma."
             )
         if any(texts[:width]):
-            table.rows.append((line, cells[:width] + [""] * (width - len(cells))))
+            table.rows.append((line, (cells + padding)[:width]))
             check_rows(len(table.rows))
+            check_cells(len(table.rows) * width)
 
 
 def _is_rule(texts: list[str]) -> bool:

@@ -1,6 +1,7 @@
 """The cells of an XLSX file."""
 
 import io
+import re
 import warnings
 import zipfile
 from collections.abc import Iterator
@@ -12,11 +13,14 @@ from openpyxl import load_workbook
 
 from analysis.errors import InputError
 from analysis.limits import MAX_TABLE_BYTES
-from analysis.small_files import damaged, unzip
-from analysis.tables.sheets import Cell, Row, Sheet
+from analysis.small_files import check_rows, damaged, unzip
+from analysis.tables.sheets import MAX_COLUMNS, Cell, Row, Sheet
 
-MAX_COLUMNS = 100
+_EXCEL_ROWS = 2**20
 MAX_SHEETS = 100
+# A script's formula has no stored result. As a blank, it would say that nothing happens.
+_UNCALCULATED = re.compile(rb'<c (r="\w+")(?: s="\d+")?><f>([^<]*)</f>(?:<v ?/>|<v></v>)?</c>')
+_AS_TEXT = rb'<c \1 t="str"><v>=\2</v></c>'
 
 
 def worksheets(data: bytes) -> list[Sheet]:
@@ -25,11 +29,11 @@ def worksheets(data: bytes) -> list[Sheet]:
     with damaged("XLSX file"), warnings.catch_warnings(action="ignore"):
         with zipfile.ZipFile(checked, "w") as archive:
             for member, content in unzip(data, MAX_TABLE_BYTES):
-                archive.writestr(member.filename, content)
+                if "workbook" in member.filename and content.count(b"sheetId") > MAX_SHEETS:
+                    raise InputError(f"It has more sheets than the limit of {MAX_SHEETS}.")
+                archive.writestr(member.filename, _UNCALCULATED.sub(_AS_TEXT, content))
             if "[Content_Types].xml" not in archive.namelist():
                 raise InputError("This is not an XLSX workbook. Save the table as XLSX or CSV.")
-            if archive.read("xl/workbook.xml").count(b"sheetId") > MAX_SHEETS:
-                raise InputError(f"It has more sheets than the limit of {MAX_SHEETS}.")
         workbook = load_workbook(checked, read_only=True, data_only=True, keep_links=False)
         visible = [sheet for sheet in workbook.worksheets if sheet.sheet_state == "visible"]
     return [Sheet(partial(_rows, sheet), title=sheet.title) for sheet in visible]
@@ -38,8 +42,20 @@ def worksheets(data: bytes) -> list[Sheet]:
 def _rows(worksheet: Any) -> Iterator[Row]:
     with damaged("XLSX file"):
         worksheet.reset_dimensions()  # Many programs declare a wrong size.
+        previous_row = None
         for line, row in enumerate(worksheet.iter_rows(max_col=MAX_COLUMNS), 1):
-            yield line, ["" if cell.value is None else _cell(cell) for cell in row]
+            if line > _EXCEL_ROWS:
+                check_rows(line)
+            # The rows that a file leaves out are all one object, and can be a million.
+            yield line, [] if row is previous_row else _cells(row)
+            previous_row = row
+
+
+def _cells(row: Any) -> list[Cell]:
+    cells = ["" if cell.value is None else _cell(cell) for cell in row]
+    while cells and cells[-1] == "":
+        cells.pop()
+    return cells
 
 
 def _cell(cell: Any) -> Cell:
