@@ -9,6 +9,7 @@ from typing import NamedTuple, TypeVar
 
 from analysis.cores import thread_count
 from analysis.errors import InputError
+from analysis.frames import FrameTable
 from analysis.label_formats import LabelFile
 from analysis.label_formats.names import has_extension, match_names
 from analysis.label_formats.placing import place
@@ -60,7 +61,7 @@ class Folder:
         self._reviewed = sorted(set(matches.values()))
         self.left_out = [
             *(
-                LeftOut(n, f"It is labelled, but is not in {path}.")
+                LeftOut(n, f"It is labelled, but was not found in {path}.")
                 for n in labelled
                 if n not in matches
             ),
@@ -72,6 +73,9 @@ class Folder:
         self._videos = videos
 
     def probe(self, fps: float | None = None, progress: Progress = no_progress) -> None:
+        if fps is not None:
+            FrameTable.at_rate(0, fps)  # Refuses a bad rate once, not for each video.
+
         def timed(video: str, progress: Progress) -> VideoInfo:
             info = probe(self._path / video, name=video, progress=progress)
             self.needs_rate |= info.table is None

@@ -45,6 +45,7 @@ class Evaluation:
     """`outcomes` are the headline, in the order of the cases, each with the settings it used.
 
     Leave-one-out also gives `optimistic_outcomes`, tuned on all videos by the same search.
+    `settings` are those that were not tuned.
     """
 
     detector: str

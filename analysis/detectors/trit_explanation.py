@@ -1,5 +1,6 @@
 """One window of the trit detector, in figures and in words."""
 
+from bisect import bisect_left
 from collections import Counter
 
 import numpy as np
@@ -7,7 +8,7 @@ import numpy as np
 from analysis import descriptor
 from analysis.arrays import Bools, Floats
 from analysis.detectors.base import Explanation, Settings
-from analysis.detectors.trit_rule import QuietRule, quiet_codes_needed, samples_in_hand
+from analysis.detectors.trit_rule import QuietRule, quiet_codes_needed
 from analysis.meters import Box
 from analysis.signals import Signals
 
@@ -15,7 +16,9 @@ from analysis.signals import Signals
 def explain_window(signals: Signals, settings: Settings, sample: int) -> Explanation:
     """Before a stretch's first full window, the share is None and the lists hold what there is."""
     rule, length = QuietRule.of(settings), settings["length"]
-    held = min(length, int(samples_in_hand(signals)[sample]))
+    gaps_before = signals.samples_after_gaps.searchsorted(sample, side="right")
+    stretch_start = int(signals.samples_after_gaps[gaps_before - 1]) if gaps_before else 0
+    held = min(length, sample + 1 - stretch_start)
     window = slice(sample + 1 - held, sample + 1)
     counts, times_s = signals.counts[window], signals.times_s[window]
     digits = descriptor.trits(counts, rule.tolerance, rule.half_width)
@@ -46,7 +49,8 @@ def explain_window(signals: Signals, settings: Settings, sample: int) -> Explana
             for code in sorted({central, *codes})
         },
     }
-    boxes = [Box(*row) for row in signals.boxes[signals.boxes[:, 0] == sample, 1:].tolist()]
+    first, stop = (bisect_left(signals.boxes[:, 0], edge) for edge in (sample, sample + 1))
+    boxes = [Box(*row) for row in signals.boxes[first:stop, 1:].tolist()]
     return Explanation(sentence, window.start, boxes, details)
 
 

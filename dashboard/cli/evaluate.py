@@ -86,6 +86,8 @@ def run(options: Namespace) -> None:
         for video, cause, is_fault in folder.left_out:
             if is_fault:
                 warn(f"{video} is left out. {cause}")
+        if folder.needs_rate and options.fps is None:
+            warn("Give --fps for the videos that state no frame rate.")
     with progress_bar("Scoring") as progress:
         evaluation = evaluate(
             cases,

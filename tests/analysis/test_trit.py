@@ -159,10 +159,10 @@ def test_rounding_never_makes_a_share_look_equal_to_the_threshold_it_is_below():
     assert sentence.endswith("0.846, below 0.85.")
 
 
-@given(count_series, any_settings(), st.data())
-def test_an_explanation_agrees_with_the_detection(counts, settings, data):
-    signals = signals_of(counts)
-    sample = data.draw(st.integers(0, len(counts) - 1))
+@given(count_series, count_series, any_settings(), st.data())
+def test_an_explanation_agrees_with_the_detection(before, after, settings, data):
+    signals = with_gap(before, after)
+    sample = data.draw(st.integers(0, len(signals) - 1))
     detection, explanation = TRIT.detect(signals, settings), TRIT.explain(signals, settings, sample)
     details = explanation.details
     assert json.loads(json.dumps(details, allow_nan=False)) == details

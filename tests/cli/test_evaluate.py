@@ -47,7 +47,7 @@ def test_bad_videos_are_named_and_the_others_scored(folder):
     assert result.returncode == 1
     assert [video["video"] for video in report["videos"]] == ["quiet.mp4", "scatter.mp4"]
     causes = {entry["video"]: entry["cause"] for entry in report["left_out"]}
-    expected = {"absent.mp4": "is not in", "empty.mp4": "0 bytes", "late.mp4": "900 s is outside"}
+    expected = {"absent.mp4": "not found", "empty.mp4": "0 bytes", "late.mp4": "900 s is outside"}
     assert causes.keys() == expected.keys()
     for video, cause in expected.items():
         assert cause in causes[video]
@@ -92,6 +92,7 @@ def test_labels_counted_at_another_rate(folder):
         ("scatter.mp4,16", ["--tune", "leave-one-out"], "at least 2 reviewed videos, not 1"),
         ("scatter.mp4,0\nquiet.mp4,", ["--tune", "all"], "no reviewed video has one"),
         ("other.mp4,1", [], "none of the videos that are labelled"),
+        ("scatter.mp4,16", ["--fps", 0], "frame rate must be above 0"),
         ("scatter.mp4,16", ["--before", -1], "time before an onset"),
         ("scatter.mp4,16", ["--grid", "T=1"], "--grid needs --tune"),
         ("scatter.mp4,16", ["--tune", "all", "--grid", "speed=1"], "no setting 'speed'"),
