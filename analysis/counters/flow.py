@@ -14,14 +14,14 @@ from analysis.meters import Reading, Sample
 
 PIXELS = 256 * 144
 CELL_PX = 4
-LEAST_STEP_PX = 2
+LEAST_STEP_PX = 1
 # Dense flow invents motion on bare ground beside a walker, where nothing changed.
 LEAST_CHANGE = 10
 # Two steps that differ by this much are as far apart as two neighbouring cells.
-STEP_SCALE_PX = 3
+STEP_SCALE_PX = 0.8
 NEIGHBOUR_DISTANCE = 1.5
 LEAST_NEIGHBOURS = 4
-SURE_CELLS = 16
+SURE_CELLS = 8
 
 
 def count_clusters(samples: Iterable[Sample]) -> Iterator[Reading]:

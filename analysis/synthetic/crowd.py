@@ -14,10 +14,13 @@ GROUP_SIZE = 3
 LANE_START_X, LANE_LENGTH = -0.04, 1.08
 WALK_PER_S = 0.032
 SHOULDER_GAP = 0.021
+RUN_PER_S = 0.12
+START_S = 0.3
 MEETING_PLACE = np.array([0.5, 0.66])
-RUN_S = 2.4
-LINGER_S = 2.0
-RETURN_S = 9.0
+RUSH_S = 2.4
+# Groups leave one by one: all at once would be a second incident.
+LINGER_S = (4.0, 44.0)
+STROLL_S = 20.0
 STRIDE_LENGTH = 0.036
 
 
@@ -43,7 +46,6 @@ def nearness(y: Floats | float) -> Floats:
 
 class Crowd:
     def __init__(self, incidents: Sequence[Incident], random: np.random.Generator) -> None:
-        self._incidents = sorted(incidents)
         lane = np.repeat(np.arange(len(LANES_Y)), GROUPS_PER_LANE)
         turn = np.concatenate([np.arange(groups) / groups for groups in GROUPS_PER_LANE])
         turn += random.random(len(LANES_Y))[lane] + random.uniform(-0.04, 0.04, len(lane))
@@ -60,12 +62,15 @@ class Crowd:
         self._lane_y = lane_y[group] + random.uniform(-0.014, 0.014, people)
         self._sway = random.uniform(0, 2 * np.pi, len(lane))[group]
         self._first_step = random.uniform(0, 2 * np.pi, people)
-        flight_x = 0.11 * seat + random.uniform(-0.025, 0.025, people)
-        flight_y = random.uniform(-0.03, 0.03, people)
-        # Whoever is in the middle of a group has to break away up or down.
-        flight_y += (seat == 0) * np.where(self._lane_y > 0.6, -0.12, 0.12)
-        self._flight = np.column_stack([flight_x, flight_y])
-        self._huddle = random.uniform(-1, 1, (people, 2)) * (0.075, 0.07)
+        # The members of a group flee left, down and right.
+        self._exits = np.column_stack([0.5 + 0.6 * seat, random.uniform(0.25, 1.1, people)])
+        self._exits[seat == 0] = [(x, 1.25) for x in random.random(len(lane))]
+        self._huddle = MEETING_PLACE + random.uniform(-1, 1, (people, 2)) * (0.075, 0.07)
+        self._linger_s = random.permutation(np.linspace(*LINGER_S, len(lane)))[group]
+
+        self._incidents: list[tuple[Incident, Floats]] = []
+        for incident in sorted(incidents):
+            self._incidents.append((incident, self._places(incident.time_s)))
 
     def __len__(self) -> int:
         return len(self._start_x)
@@ -75,8 +80,8 @@ class Crowd:
         phase = self._first_step
         for frame in range(frames):
             places = self._places(frame / fps)
-            velocity = (self._places(frame / fps + 0.001) - places) * 1000
-            x, y = _on_lane(places[:, 0]), places[:, 1]
+            velocity = (places - self._places(frame / fps - 0.001)) * 1000
+            x, y = places.T
             pace = np.minimum(np.hypot(*velocity.T) / (WALK_PER_S * nearness(y)), 3)
             phase = phase + 2 * np.pi * np.sqrt(pace) * WALK_PER_S / STRIDE_LENGTH / fps
             swing = np.sin(phase) * np.sqrt(pace)
@@ -84,29 +89,39 @@ class Crowd:
             yield [Pose(person, *rows[person]) for person in np.argsort(y).tolist()]
 
     def _places(self, time_s: float) -> Floats:
-        """Here x runs on from lap to lap, so that nobody jumps."""
-        places = self._walked(time_s)
-        for incident in self._incidents:
+        places = np.column_stack([self._laps(time_s) % 1, self._lane_y])
+        places[:, 0] = LANE_START_X + places[:, 0] * LANE_LENGTH
+        places[:, 1] += 0.012 * np.sin(0.3 * time_s + self._sway)
+        for incident, starts in self._incidents:
             since_s = time_s - incident.time_s
-            away = _ease(since_s / RUN_S) - _ease((since_s - RUN_S - LINGER_S) / RETURN_S)
-            if away and incident.kind == "scatter":
-                places += away * self._flight
-            elif away:
-                goal = MEETING_PLACE + self._huddle
-                start_x = self._walked(incident.time_s)[:, 0]
-                goal[:, 0] += start_x - _on_lane(start_x)
-                places += away * (goal - places)
+            if since_s > 0:
+                react = self._scattered if incident.kind == "scatter" else self._gathered
+                reacting, gone_s = react(starts, since_s)
+                # Whoever has left comes back where their lane enters the frame, so nobody jumps.
+                last_lap = self._laps(incident.time_s + gone_s) // 1
+                away = (since_s < gone_s) | (self._laps(time_s) // 1 == last_lap)
+                places[away] = reacting[away]
         return places
 
-    def _walked(self, time_s: float) -> Floats:
-        y = self._lane_y + 0.012 * np.sin(0.3 * time_s + self._sway)
-        return np.column_stack([self._start_x + self._speed * time_s, y])
+    def _laps(self, time_s: Floats | float) -> Floats:
+        return np.asarray((self._start_x + self._speed * time_s) / LANE_LENGTH)
 
+    def _scattered(self, starts: Floats, since_s: float) -> tuple[Floats, Floats]:
+        """Each runs for an exit. Gives the places, and when each is sure to be out of sight."""
+        way = self._exits - starts
+        run_s = np.hypot(*way.T) / RUN_PER_S
+        done = np.minimum((np.hypot(since_s, START_S) - START_S) / run_s, 1)
+        return starts + done[:, None] * way, run_s + START_S
 
-def _on_lane(x: Floats) -> Floats:
-    return (x - LANE_START_X) % LANE_LENGTH + LANE_START_X
+    def _gathered(self, starts: Floats, since_s: float) -> tuple[Floats, Floats]:
+        """All rush to one spot, and later stroll off group by group."""
+        jostle = 0.008 * np.sin(1.5 * since_s + self._first_step)[:, None]
+        places = starts + _ease(since_s / RUSH_S) * (self._huddle + jostle - starts)
+        stroll_s = np.clip(since_s - self._linger_s, 0, STROLL_S)
+        places[:, 0] += np.sign(self._speed) * WALK_PER_S * stroll_s
+        return places, self._linger_s + STROLL_S
 
 
 def _ease(share: float) -> float:
-    share = min(max(share, 0), 1)
-    return share * share * (3 - 2 * share)
+    done = min(share, 1)
+    return done * done * (3 - 2 * done)

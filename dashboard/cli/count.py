@@ -5,6 +5,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from analysis.errors import InputError
+from analysis.small_files import naming
 from analysis.sources import COUNTERS, DEFAULT_COUNTER
 from dashboard.cli.options import add_rate_option, add_sampling_options, sampling_from
 from dashboard.cli.output import print_json, print_table, progress_bar, warn
@@ -37,6 +38,8 @@ def run(options: Namespace) -> None:
     started = time.perf_counter()
     with progress_bar(f"Counting {options.video.name}") as progress:
         info = probe(options.video, options.fps)
+        with naming(options.video.name):
+            info.timed()
         signals = measure(options.video, info, names, sampling, progress=progress)
     seconds = time.perf_counter() - started
 

@@ -1,0 +1,83 @@
+"""The counters against the textbook version: speed, agreement with labelled counts, and memory."""
+
+import json
+import statistics
+import sys
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from analysis.sources import COUNTERS
+from analysis.video.probe import probe
+from benchmarks import footage
+from benchmarks.harness import PUBLIC_DATA, ROOT, TRITWATCH, Figure, Usage, run_process
+
+ALL = ",".join(COUNTERS)
+SPEED_GOALS = {"blobs": 4, "cascade": 4, "flow": 30, ALL: 15}
+LABELLED = {"mall.mp4": "mall_people.csv", "campus.avi": "campus_people.csv"}
+CORRELATION_SLACK = 0.05
+MEMORY_GOAL_MB = 500
+
+
+def measure() -> Iterator[Figure]:
+    yield from _speed("2 min of 480p", footage.two_minutes_480p(), SPEED_GOALS)
+    yield from _speed("20 s of 1080p", footage.clip_1080p(), {})
+    yield from _correlations()
+    yield from _memory()
+
+
+def _speed(title: str, video: Path, goals: dict[str, int]) -> Iterator[Figure]:
+    for names in SPEED_GOALS:
+        plain_s = sum(_textbook(video, name)["seconds"] for name in names.split(","))
+        runs = (json.loads(_count(video, names).output) for _ in range(3))
+        ours_s = statistics.median(run["seconds"] for run in runs)
+        yield Figure(
+            f"Counting {names}, {title}, against the textbook",
+            plain_s / ours_s,
+            "x",
+            at_least=goals.get(names),
+            detail=f"{ours_s:.2f} s against {plain_s:.2f} s",
+        )
+
+
+def _correlations() -> Iterator[Figure]:
+    for file, labels in LABELLED.items():
+        video = PUBLIC_DATA / "normal" / file
+        people = np.loadtxt(PUBLIC_DATA / "counts" / labels, delimiter=",", skiprows=1, usecols=1)
+        ours = json.loads(_count(video, ALL).output)
+        frame_at = probe(video).timed().frame_at
+        for name in COUNTERS:
+            plain = _textbook(video, name)
+            plain_people = people[list(map(frame_at, plain["times_s"]))]
+            plain_r = statistics.correlation(plain["counts"], plain_people.tolist())
+            yield Figure(
+                f"Correlation of {name} with the people in {file}",
+                statistics.correlation(ours["counts"][name], people[ours["frames"]].tolist()),
+                "r",
+                at_least=plain_r - CORRELATION_SLACK,
+                detail=f"the textbook's is {plain_r:.2f}",
+            )
+
+
+def _memory() -> Iterator[Figure]:
+    short_mb = _count(footage.one_minute_480p(), ALL).peak_mb
+    yield Figure(
+        "Peak memory, all counters on 10 min of 480p",
+        _count(footage.ten_minutes_480p(), ALL).peak_mb,
+        "MB",
+        at_most=MEMORY_GOAL_MB,
+        detail=f"{short_mb:.0f} MB on 1 min",
+    )
+
+
+def _count(video: Path, names: str) -> Usage:
+    return run_process([*TRITWATCH, "count", video, "--counter", names, "--json"])
+
+
+@cache
+def _textbook(video: Path, name: str) -> Any:
+    script = ROOT / "tests" / "reference" / "textbook.py"
+    return json.loads(run_process([sys.executable, script, video, name]).output)
