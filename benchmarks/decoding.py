@@ -1,7 +1,7 @@
 """Reading samples from a video, and making one ready for marking."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -24,7 +24,7 @@ FFMPEG = ["ffmpeg", "-v", "error", "-nostdin", "-y", "-i"]
 def measure() -> Iterator[Figure]:
     for title, path in ("480p", footage.two_minutes_480p()), ("1080p", footage.clip_1080p()):
         ours_s = median_seconds(partial(_read_samples, path))
-        rivals = {
+        rivals: dict[str, Callable[[], object]] = {
             "OpenCV's read loop": partial(_opencv_loop, path),
             "bare ffmpeg": partial(run_process, [*FFMPEG, str(path), "-f", "null", "-"]),
         }

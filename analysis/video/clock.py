@@ -19,8 +19,7 @@ def frame_table(
     known = np.flatnonzero(~np.isnan(stamps_s))
     steps_s = np.diff(stamps_s[known]) / np.diff(known)
     if not (steps_s > 0).any():
-        times_s = np.arange(len(stamps_s)) * stated_step_s
-        table = FrameTable(times_s, len(stamps_s) * stated_step_s) if stated_step_s else None
+        table = FrameTable.at_rate(len(stamps_s), 1 / stated_step_s) if stated_step_s else None
         return table, known[:0]
     step_s = float(np.median(steps_s[steps_s > 0]))
     longest_s = max(GAP_MIN_S, GAP_MIN_STEPS * step_s)
@@ -31,7 +30,7 @@ def frame_table(
     steps_s = np.diff(times_s, prepend=times_s[0])
     restarts = steps_s < -2.5 * step_s
     times_s = times_s + np.cumsum(np.where(restarts, step_s - steps_s, 0))
-    times_s = np.round(np.maximum.accumulate(times_s - times_s[0]), 9)
+    times_s = np.maximum.accumulate(times_s - times_s[0]).round(9)
 
     last_step_s = min(step_s, float(times_s[-1] - times_s[-2])) or step_s
     length_s = max(last_step_s, last_length_s if last_length_s <= longest_s else 0)

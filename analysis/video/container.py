@@ -1,8 +1,10 @@
 """Opens a video file safely, and reads its packets by number."""
 
 import os
+from collections import deque
 from collections.abc import Iterator
 from contextlib import ExitStack, suppress
+from itertools import chain
 from pathlib import Path
 from types import TracebackType
 from typing import Self, TypeAlias
@@ -33,6 +35,7 @@ _WHITELISTS = {
 PIXEL_CAP = {"max_pixels": str(MAX_PIXELS + MAX_PIXELS // 16)}
 _STILLS = Disposition.attached_pic | Disposition.timed_thumbnails
 _PACKETS_WORTH_A_SEEK = 60
+_PACKETS_REMEMBERED = 20
 
 
 class Container:
@@ -41,6 +44,7 @@ class Container:
     def __init__(self, path: Path, name: str = "The video") -> None:
         self._path, self._name = path, name
         self._can_seek = True
+        self._recent: deque[tuple[int, Packet]] = deque(maxlen=_PACKETS_REMEMBERED)
         self._packets: Iterator[tuple[int, Packet]]
         self._open()
 
@@ -118,20 +122,34 @@ class Container:
     def between(self, index: PacketIndex, key: int, last: int) -> Iterator[tuple[int, Packet]]:
         """The packets from the `key`th key packet to packet number `last`."""
         first = int(index.key_packets[key])
-        far = not 0 <= first - self._next_packet < _PACKETS_WORTH_A_SEEK
-        if far and self._can_seek:
-            self._can_seek = self._seek(index, key)
-            restart = not self._can_seek
-        else:
-            restart = first < self._next_packet
-        if restart:
-            self._resources.close()
-            self._open()
-        for number, packet in self:
+        if not self._recent or not self._recent[0][0] <= first <= self._recent[-1][0]:
+            self._approach(index, key)
+        for number, packet in chain(list(self._recent), self._remembered()):
             if number >= first:
                 yield number, packet
             if number >= last:
                 return
+
+    def _remembered(self) -> Iterator[tuple[int, Packet]]:
+        """One group's last frames can lie past the next key packet, which is then needed again."""
+        for number, packet in self:
+            if packet.is_keyframe:
+                self._recent.clear()
+            self._recent.append((number, packet))
+            yield number, packet
+
+    def _approach(self, index: PacketIndex, key: int) -> None:
+        """Afterwards, reading on will reach that key packet."""
+        self._recent.clear()
+        distance = index.key_packets[key] - self._next_packet
+        if self._can_seek and not 0 <= distance < _PACKETS_WORTH_A_SEEK:
+            self._can_seek = self._seek(index, key)
+            must_restart = not self._can_seek
+        else:
+            must_restart = distance < 0
+        if must_restart:
+            self._close()
+            self._open()
 
     def _seek(self, index: PacketIndex, key: int) -> bool:
         """Seeks land only roughly, so one counts if it meets a known packet at or before `key`."""
@@ -142,7 +160,7 @@ class Container:
                 self._input.seek(target, stream=self.stream, unsupported_byte_offset=by_byte)
                 packets = (packet for _, packet in self._demux(0) if packet.is_keyframe)
                 for packet in packets:
-                    if (found := _key_at(index, packet.pos)) is None:
+                    if (found := _key_of(index, packet)) is None:
                         continue
                     if found > key:
                         break
@@ -163,8 +181,8 @@ class Container:
             self.cut_short = True
 
 
-def _key_at(index: PacketIndex, position: int | None) -> int | None:
-    (keys,) = np.nonzero(index.key_positions == position)
+def _key_of(index: PacketIndex, packet: Packet) -> int | None:
+    (keys,) = np.nonzero((index.key_positions == packet.pos) & (index.key_sizes == packet.size))
     return int(keys[0]) if len(keys) == 1 else None
 
 

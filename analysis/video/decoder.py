@@ -64,7 +64,8 @@ class Decoder:
 
 def orientation_of(frame: av.VideoFrame) -> Orientation:
     """The quarter turn or mirror image that is nearest to the frame's display matrix."""
-    matrix = SideDataContainer(frame).get(SideData.DISPLAYMATRIX)
+    # `frame.side_data` would tie the frame into a reference cycle.
+    matrix = SideDataContainer(frame).get(SideData.DISPLAYMATRIX)  # type: ignore[call-arg]
     if matrix is None:
         return Orientation()
     x_from_x, y_from_x, _, x_from_y, y_from_y = np.frombuffer(bytes(matrix), np.int32)[:5].tolist()

@@ -127,7 +127,7 @@ def probe_zip(path: Path, name: str, progress: Progress) -> VideoInfo:
         warnings=(*notices(None, damaged=damaged, new_sizes=sizes[1:]), *_holes(archive.members)),
         codec=ZIP_CODEC,
         orientation=orientation,
-        index=PacketIndex(numbers, np.zeros(frames, bool), numbers, numbers, numbers, numbers),
+        index=PacketIndex(numbers, np.zeros(frames, bool), *[numbers] * 5),
     )
 
 

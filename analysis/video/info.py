@@ -42,10 +42,11 @@ class PacketIndex(NamedTuple):
     # For each packet: whether all other frames can be decoded without it.
     droppable: Bools
     # For each packet at which decoding can start: its number, the first frame that comes out
-    # right from there, its byte position and its timestamp.
+    # right from there, its byte position, its size and its timestamp.
     key_packets: Ints
     key_frames: Ints
     key_positions: Ints
+    key_sizes: Ints
     key_stamps: Ints
 
 

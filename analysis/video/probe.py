@@ -8,6 +8,7 @@ import numpy as np
 
 from analysis.arrays import Floats
 from analysis.errors import InputError
+from analysis.limits import MAX_PIXELS
 from analysis.video.clock import frame_table, without_misplaced
 from analysis.video.container import BARE_FORMATS, Container, check_pixels
 from analysis.video.decoder import orientation_of
@@ -59,6 +60,7 @@ class _Header(NamedTuple):
     pixel_shape: Fraction
     reorder_depth: int
     cut_short: bool
+    has_size: bool
 
     def seconds(self, stamps: Floats) -> Floats:
         return stamps * (np.nan if self.format in BARE_FORMATS else self.tick_s)
@@ -119,6 +121,7 @@ def _read_header(container: Container, least_size: float) -> _Header:
         pixel_shape=stream.sample_aspect_ratio or Fraction(1),
         reorder_depth=stream.codec_context.reorder_depth,
         cut_short=container.cut_short or least_size > container.size,
+        has_size=stream.width > 0,
     )
 
 
@@ -132,7 +135,9 @@ def _find_order(path: Path, name: str, scan: Scan, header: _Header, progress: Pr
             check_duration(rough_table.duration_s, name)
         order = order_by_decoding(path, scan, progress)
     if order is None:
-        raise InputError(f"{name} is incomplete or damaged: none of its frames can be decoded.")
+        # FFmpeg forgets a size that it has refused.
+        other = "" if header.has_size else f", or past the limit of {MAX_PIXELS:,} pixels"
+        raise InputError(f"{name} is incomplete or damaged{other}: no frame can be decoded.")
     return order
 
 
@@ -152,6 +157,7 @@ def _index(scan: Scan, order: Order) -> PacketIndex:
         key_packets=keys,
         key_frames=np.append(0, frame_of_packet[keys[1:]]),
         key_positions=np.nan_to_num(scan.positions[keys], nan=-1).astype(np.int64),
+        key_sizes=scan.sizes[keys].astype(np.int64),
         key_stamps=np.nan_to_num(stamps[keys]).astype(np.int64),
     )
 

@@ -22,6 +22,7 @@ class Scan:
     dts: Floats
     lengths: Floats
     positions: Floats
+    sizes: Floats
     traits: Ints
     codec: str
     sequence_changes: bool
@@ -54,7 +55,7 @@ class Scan:
         """A cut at the very end is truncation, and one just before a key frame is a splice."""
         ends_group = np.append(self.has(Trait.KEY), [True, True])
         cut = self.has(Trait.CUT) & ~ends_group[1:-1] & ~ends_group[2:]
-        damaged = cut | self.has(Trait.MALFORMED)
+        damaged: Bools = cut | self.has(Trait.MALFORMED)
         damaged[-1] &= not self.traits[-1] & Trait.CUT
         return damaged
 
@@ -84,14 +85,15 @@ def scan_packets(container: Container, name: str, progress: Progress) -> Scan:
             traits |= Trait.HEADERS
             new_extradata = True
         all_traits.append(traits)
-        row = packet.pts, packet.dts, packet.duration, packet.pos
+        row = packet.pts, packet.dts, packet.duration, packet.pos, packet.size
         rows.extend([nan if value is None else value for value in row])
-    pts, dts, lengths, positions = np.frombuffer(rows).reshape(-1, 4).T
+    pts, dts, lengths, positions, sizes = np.frombuffer(rows).reshape(-1, 5).T
     return Scan(
         pts,
         dts,
         lengths,
         positions,
+        sizes,
         np.frombuffer(all_traits, np.int64),
         decoder.codec.canonical_name,
         sequence_changes=outliner.sequence_changes or new_extradata,

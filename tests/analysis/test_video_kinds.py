@@ -12,6 +12,7 @@ from analysis.video.probe import probe
 from analysis.video.reader import read_grey
 from tests.analysis.test_video_awkward import assert_copies_as, assert_reads_as, barcodes
 from tests.reference.barcode import draw
+from tests.support import public_data
 
 FRAMES = 160
 STEADY = np.arange(FRAMES)
@@ -168,3 +169,12 @@ def test_only_plain_h264_is_copied_without_encoding(tmp_path):
     assert not is_kept("open-gop")
     assert not is_kept("h264", pixels="yuv420p10le")
     assert not is_kept("h264", turn=(180,))
+
+
+@pytest.mark.parametrize("name", ["med-full-rate/013.mp4", "normal/campus.avi"])
+def test_skipping_changes_no_pixel_of_real_footage(name):
+    path = public_data(name)
+    info = probe(path)
+    every = read_grey(path, info, np.arange(400), max_side=200)
+    sampled = read_grey(path, info, np.arange(0, 400, 19), max_side=200)
+    assert np.array_equal(list(every)[::19], list(sampled))
