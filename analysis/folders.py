@@ -11,7 +11,7 @@ from analysis.cores import thread_count
 from analysis.errors import InputError
 from analysis.frames import FrameTable
 from analysis.label_formats import LabelFile
-from analysis.label_formats.names import has_extension, match_names
+from analysis.label_formats.names import match_names
 from analysis.label_formats.placing import place
 from analysis.measure import measure
 from analysis.outcomes import Onset
@@ -23,6 +23,7 @@ from analysis.tables.table import cell_text, find_table, roles
 from analysis.tuning import Case, Truth
 from analysis.video.info import Progress, VideoInfo, no_progress
 from analysis.video.probe import probe
+from analysis.video_files import videos_in
 
 Result = TypeVar("Result")
 
@@ -52,7 +53,7 @@ class Folder:
         self._path = path
         self._infos: dict[str, VideoInfo] = {}
         self.needs_rate = False
-        videos = _videos_in(path, set(labelled))
+        videos = videos_in(path, set(labelled))
         matches, self.notices = match_names(labelled, videos)
         if not matches:
             raise InputError(
@@ -161,17 +162,6 @@ class Folder:
             stopping.set()
             pool.shutdown(cancel_futures=True)
         return results
-
-
-def _videos_in(folder: Path, labelled: set[str]) -> list[str]:
-    """The files that look like videos or that the labels name, less hidden ones."""
-    paths = (path.relative_to(folder) for path in folder.rglob("*") if not path.is_dir())
-    return sorted(
-        path.as_posix()
-        for path in paths
-        if not any(part.startswith(".") for part in path.parts)
-        and (has_extension(path.name) or not labelled.isdisjoint([path.name, path.as_posix()]))
-    )
 
 
 def _read_views(path: Path, videos: Iterable[str]) -> dict[str, set[str]]:
