@@ -45,6 +45,16 @@ class Method:
         name = self.detector.name.capitalize()
         return f"{name} on {self.counter}" if self.uses_counter else name
 
+    @property
+    def settings_in_words(self) -> str:
+        names = {p.name: p.symbol or p.title.lower() for p in self.detector.parameters}
+        defaults = self.detector.settings()
+        return ", ".join(
+            f"{names.get(name, name.replace('_', ' '))} = {value}"
+            for name, value in self.settings.items()
+            if name in names or value != defaults[name]
+        )
+
     def with_settings(self, changes: Settings) -> "Method":
         return replace(self, settings=self.detector.settings({**self.settings, **changes}))
 

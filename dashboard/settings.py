@@ -67,6 +67,8 @@ _SQLITE = {
 }
 DATABASES = {"default": env.db_url() if env.str("DATABASE_URL", "") else _SQLITE}
 DATABASES["default"].update(CONN_MAX_AGE=600, CONN_HEALTH_CHECKS=True)
+if _password_file := env.str("DATABASE_PASSWORD_FILE", ""):
+    DATABASES["default"]["PASSWORD"] = Path(_password_file).read_text().strip()
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 INSTALLED_APPS = [
@@ -76,6 +78,7 @@ INSTALLED_APPS = [
     "dashboard.jobs",
     "dashboard.videos",
     "dashboard.labels",
+    "dashboard.exchange",
     "dashboard.results",
     "dashboard.runs",
     "dashboard.teams",

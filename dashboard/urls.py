@@ -5,6 +5,7 @@ urlpatterns = [
     path("", include("dashboard.projects.urls")),
     path("", include("dashboard.videos.urls")),
     path("", include("dashboard.labels.urls")),
+    path("", include("dashboard.exchange.urls")),
     path("", include("dashboard.results.urls")),
     path("", include("dashboard.runs.urls")),
     path("", include("dashboard.teams.urls")),

@@ -10,6 +10,11 @@ def print_json(value: object) -> None:
     print(json.dumps(value, allow_nan=False))
 
 
+def print_csv(text: str) -> None:
+    """As bytes, so that neither the locale nor Windows' line endings change it."""
+    sys.stdout.buffer.write(text.encode())
+
+
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     """The first column is aligned left and the others right. None shows as a dash."""
     lines = [list(header), *([_cell(value) for value in row] for row in rows)]

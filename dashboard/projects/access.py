@@ -14,7 +14,7 @@ from dashboard.projects.models import Membership, Project, Role
 Row = TypeVar("Row", bound=Model)
 
 
-def fetch(user: User, rows: type[Row] | QuerySet[Row], needs: Role, **lookup: Any) -> Row:
+def fetch(user: User, rows: type[Row] | QuerySet[Row], needs: Role, /, **lookup: Any) -> Row:
     """A project, or a row with a `project`. To anyone outside the project it does not exist."""
     row = get_object_or_404(rows, **lookup)
     project: Project = getattr(row, "project", row)  # type: ignore[arg-type]

@@ -12,6 +12,8 @@ from analysis.sources import DEFAULT_COUNTER
 
 Row = TypeVar("Row", bound=models.Model)
 
+MAX_NAME_LENGTH = 100
+
 
 class OutsideBin(models.Manager[Row]):
     def get_queryset(self) -> models.QuerySet[Row]:
@@ -31,7 +33,7 @@ def default_classes() -> list[str]:
 
 
 class Project(models.Model):
-    name = models.CharField(max_length=100)
+    name = models.CharField(max_length=MAX_NAME_LENGTH)
     simulated = models.BooleanField(default=False)
     classes = models.JSONField(default=default_classes)
     blind = models.BooleanField(default=False)

@@ -4,12 +4,12 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
 from dashboard.projects.access import create_project, projects_of
-from dashboard.projects.models import Role
+from dashboard.projects.models import MAX_NAME_LENGTH, Role
 from dashboard.web import Request, cleaned
 
 
 class NewProjectForm(forms.Form):
-    name = forms.CharField(max_length=100)
+    name = forms.CharField(max_length=MAX_NAME_LENGTH)
 
 
 def project_list(request: Request) -> HttpResponse:

@@ -13,6 +13,7 @@ from django.db.models import QuerySet
 
 from analysis.errors import InputError
 from analysis.limits import MAX_UPLOAD_BYTES
+from dashboard.footage_lock import footage_lock
 from dashboard.jobs.queue import cancel, enqueue
 from dashboard.projects.models import Project
 from dashboard.videos import storage
@@ -58,19 +59,19 @@ def add_file(project: Project, path: Path, fps: float | None = None) -> tuple[Vi
     name = clean_name(path.name)
     incoming = storage.incoming_dir() / str(uuid.uuid4())
     try:
-        size_bytes = path.stat().st_size
-        check_size(name, size_bytes)
-        sha256 = sha256_of(path)
-        if not project.videos.filter(sha256=sha256).exists():
-            shutil.copyfile(path, incoming)
-            # A recorder may still be writing to the file: name the copy by what it really holds.
-            sha256 = sha256_of(incoming)
+        check_size(name, path.stat().st_size)
+        if known := project.videos.filter(sha256=sha256_of(path)).first():
+            return known, False
+        shutil.copyfile(path, incoming)
+        # A recorder may still be writing to the file: describe the copy by what it really holds.
+        sha256, size_bytes = sha256_of(incoming), incoming.stat().st_size
+        with footage_lock():
             keep_original(incoming, sha256)
+            return register(project, name, sha256, size_bytes, fps)
     except OSError as error:
         raise InputError(f"{name} could not be copied: {error.strerror}.") from None
     finally:
         incoming.unlink(missing_ok=True)
-    return register(project, name, sha256, size_bytes, fps)
 
 
 @transaction.atomic

@@ -10,6 +10,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from analysis.errors import InputError
+from dashboard.footage_lock import footage_lock
 from dashboard.projects.models import Project
 from dashboard.videos import library
 from dashboard.videos.models import Upload
@@ -51,10 +52,10 @@ def finish_if_complete(upload: Upload) -> None:
         return
     # A repeated request may have moved the file already; it recorded the digest first.
     with suppress(FileNotFoundError):
-        Upload.objects.filter(pk=upload.pk).update(
-            sha256=(sha256 := library.sha256_of(upload.path))
-        )
-        library.keep_original(upload.path, sha256)
+        sha256 = library.sha256_of(upload.path)
+        Upload.objects.filter(pk=upload.pk).update(sha256=sha256)
+        with footage_lock():
+            library.keep_original(upload.path, sha256)
     with transaction.atomic():
         upload.refresh_from_db(from_queryset=Upload.objects.select_for_update())
         if not upload.video_id:

@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 from django.contrib.auth.models import User
 from django.test import Client
@@ -60,11 +62,23 @@ def run_jobs():
         run_job(job.pk)
 
 
+@pytest.fixture(scope="session")
+def processed_footage(tmp_path_factory):
+    return tmp_path_factory.mktemp("processed")
+
+
 @pytest.fixture
-def add_video(project):
+def add_video(project, processed_footage):
+    """Footage that an earlier test counted is handed in already stored, so its jobs are quick."""
+
     def add_video(path, to=project):
         video, _ = add_file(to, path)
+        stored, kept = video.original.parent, processed_footage / video.sha256
+        if kept.exists():
+            shutil.copytree(kept, stored, dirs_exist_ok=True)
         run_jobs()
+        if not kept.exists():
+            shutil.copytree(stored, kept)
         return Video.objects.get(pk=video.pk)
 
     return add_video

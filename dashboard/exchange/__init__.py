@@ -1,0 +1,1 @@
+"""Labels in and out: previewed imports, and exports."""

@@ -1,0 +1,126 @@
+"""What a label file would change in one person's marks, and then changing exactly that."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from django.contrib.auth.models import User
+from django.db import transaction
+
+from analysis.errors import InputError
+from analysis.events import Event
+from analysis.label_formats import LabelFile
+from analysis.label_formats.placing import place
+from dashboard.labels.marks import add_marks, change_mark, set_reviewed
+from dashboard.labels.models import Mark, Review
+from dashboard.projects.models import Project
+from dashboard.videos.models import State, Video
+
+
+@dataclass
+class VideoChange:
+    video: Video
+    named: str
+    is_quiet: bool
+    was_reviewed: bool
+    new: list[Event] = field(default_factory=list)
+    edits: list[tuple[Mark, dict[str, Any]]] = field(default_factory=list)
+    unchanged: int = 0
+    # Marks that are there now and that the file does not mention. An import never deletes.
+    kept: int = 0
+
+
+@dataclass
+class Plan:
+    changes: list[VideoChange] = field(default_factory=list)
+    unmatched: list[str] = field(default_factory=list)
+    waiting_for: list[str] = field(default_factory=list)
+    unusable: list[str] = field(default_factory=list)
+    problems: list[str] = field(default_factory=list)
+    notices: list[str] = field(default_factory=list)
+
+    @property
+    def new_marks(self) -> int:
+        return sum(len(change.new) for change in self.changes)
+
+    @property
+    def edited_marks(self) -> int:
+        return sum(len(change.edits) for change in self.changes)
+
+    @property
+    def newly_reviewed(self) -> int:
+        return sum(not change.was_reviewed for change in self.changes)
+
+    @property
+    def obstacle(self) -> str:
+        """Why it cannot be imported as things stand."""
+        if self.waiting_for:
+            return f"Waiting for {self.waiting_for[0]} to be prepared."
+        if self.problems:
+            return f"Nothing is imported until the file is mended. {self.problems[0]}"
+        return "" if self.changes else "It names no video that is ready in this project."
+
+
+def plan_import(project: Project, user: User, label_file: LabelFile) -> Plan:
+    videos = {video.name: video for video in project.videos.select_related("job")}
+    # Names are matched first, so that only the tables of the videos in the file are opened.
+    matches = place(label_file, dict.fromkeys(videos)).matches
+    named = {name: videos[name] for name in matches.values()}
+    if waiting_for := [name for name, video in named.items() if video.state == State.PREPARING]:
+        return Plan(waiting_for=waiting_for)
+    tables = {name: video.table for name, video in named.items() if video.is_playable}
+    placement = place(label_file, dict.fromkeys(videos) | tables)
+
+    own = {"video__project": project, "author": user, "agreed": False}
+    reviewed = set(Review.objects.filter(**own).values_list("video_id", flat=True))
+    marks = defaultdict(list)
+    for mark in Mark.objects.filter(deleted=False, **own):
+        marks[mark.video_id].append(mark)
+    in_file = {name: theirs for theirs, name in matches.items()}
+    classes = {name.casefold(): name for name in project.classes}
+    plan = Plan(
+        unmatched=placement.unmatched,
+        unusable=placement.untimed,
+        problems=[problem for each in placement.problems.values() for problem in each],
+        notices=placement.notices,
+    )
+    for name, events in placement.events.items():
+        video = videos[name]
+        change = VideoChange(video, in_file[name], not events, video.pk in reviewed)
+        spelt = (replace(e, label=classes.get(e.label.casefold(), e.label)) for e in events)
+        _compare(change, list(dict.fromkeys(spelt)), marks[video.pk])
+        plan.changes.append(change)
+    return plan
+
+
+@transaction.atomic
+def import_labels(project: Project, user: User, label_file: LabelFile) -> Plan:
+    """All or nothing. The lock makes a second, simultaneous import find nothing left to add."""
+    Project.objects.select_for_update().get(pk=project.pk)
+    plan = plan_import(project, user, label_file)
+    if plan.obstacle:
+        raise InputError(f"{label_file.file_name}: {plan.obstacle}")
+    for change in plan.changes:
+        add_marks(change.video, user, change.new, origin=Mark.Origin.IMPORTED)
+        for mark, fields in change.edits:
+            change_mark(mark, user, **fields)
+        if not change.was_reviewed:
+            set_reviewed(change.video, user, True)
+    return plan
+
+
+def _compare(change: VideoChange, events: list[Event], marks: list[Mark]) -> None:
+    """A mark is the same one if its frame and class are; the file may add its end or note."""
+    same = {mark.event for mark in marks} & set(events)
+    unclaimed = {(mark.frame, mark.label): mark for mark in marks if mark.event not in same}
+    change.unchanged = len(same)
+    for event in (event for event in events if event not in same):
+        mark = unclaimed.pop((event.frame, event.label), None)
+        given = {"end_frame": event.end_frame, "note": event.note or None}
+        if mark is None:
+            change.new.append(event)
+        elif fields := {k: v for k, v in given.items() if v not in (None, getattr(mark, k))}:
+            change.edits.append((mark, fields))
+        else:
+            change.unchanged += 1
+    change.kept = len(unclaimed)

@@ -1,0 +1,91 @@
+"""The review queue: alarms to confirm or dismiss, and onsets that were missed."""
+
+from collections.abc import Iterator
+from operator import itemgetter
+from typing import Any
+
+from django.contrib.auth.models import User
+from django.db import transaction
+
+from analysis.errors import InputError
+from analysis.events import Event
+from analysis.methods import Method
+from dashboard.labels.marks import add_mark, change_mark
+from dashboard.labels.models import Mark
+from dashboard.labels.truth import AGREED
+from dashboard.results.models import Decision
+from dashboard.results.scoreboard import MethodScores, Scoreboard
+from dashboard.videos.models import Video
+
+
+def queue(board: Scoreboard, method: Method) -> list[dict[str, Any]]:
+    scores = board.score(method)
+    decided = Decision.objects.filter(video__project=board.project, method_key=method.key)
+    decisions = {(d.video_id, d.frame): describe(d) for d in decided.select_related("author")}
+    return [
+        item
+        | {"video_id": video.pk, "video": video.name}
+        | {
+            "decision": None
+            if item["kind"] == "missed"
+            else decisions.get((video.pk, item["frame"]))
+        }
+        for video in board.videos
+        for item in sorted(_moments(board, scores, video), key=itemgetter("frame"))
+    ]
+
+
+def describe(decision: Decision) -> dict[str, Any]:
+    return {"confirmed": decision.confirmed, "note": decision.note, "by": decision.author.username}
+
+
+@transaction.atomic
+def decide(
+    video: Video, method: Method, frame: int, user: User, *, confirmed: bool, label: str, note: str
+) -> Decision:
+    """Confirming makes a mark, unless the alarm lies in the window of one that is there already.
+
+    A second mark for the same event would count as an onset that was missed.
+    """
+    reopen(video, method, frame, user)
+    board = Scoreboard(video.project, Video.objects.filter(pk=video.pk), video.project.protocol())
+    moments = _moments(board, board.score(method), video)
+    kinds = {each["frame"]: each["kind"] for each in moments if each["kind"] != "missed"}
+    if frame not in kinds:
+        raise InputError(f"{video.name} no longer has an alarm at frame {frame}. Reload the page.")
+    mark = None
+    if confirmed and kinds[frame] in ("false", "unscored"):
+        truth = board.truths.by_video.get(video.pk)
+        agreed = bool(truth and truth.whose == AGREED and video.project.may_manage)
+        event = Event(frame, label=label, note=note)
+        mark = add_mark(video, user, event, origin=Mark.Origin.ALARM, agreed=agreed)
+    return video.decisions.create(
+        method_key=method.key, frame=frame, confirmed=confirmed, note=note, author=user, mark=mark
+    )
+
+
+@transaction.atomic
+def reopen(video: Video, method: Method, frame: int, user: User) -> None:
+    """Takes back a decision, and the mark that it made if nobody has edited that since."""
+    Video.objects.select_for_update().get(pk=video.pk)
+    decision = video.decisions.filter(method_key=method.key, frame=frame).first()
+    if decision is None:
+        return
+    if decision.author != user and not video.project.may_manage:
+        raise InputError(f"{decision.author} has decided this alarm. An owner can change that.")
+    if decision.mark and decision.mark.version == 1:
+        change_mark(decision.mark, user, deleted=True)
+    decision.delete()
+
+
+def _moments(board: Scoreboard, scores: MethodScores, video: Video) -> Iterator[dict[str, Any]]:
+    alarms, match = scores.findings.alarms.get(video.pk), scores.match(video)
+    for number, (frame, time_s) in enumerate(alarms.moments if alarms else ()):
+        kind = match.alarm_kinds[number] if match else "unscored"
+        yield {"frame": frame, "time_s": time_s, "kind": kind}
+    if match:
+        truth = board.truths.by_video[video.pk]
+        events = [event for event in truth.events if event.is_onset]
+        for event, onset, alarm in zip(events, truth.onsets, match.alarm_of_onset, strict=True):
+            if alarm is None:
+                yield {"frame": event.frame, "kind": "missed"} | onset._asdict()

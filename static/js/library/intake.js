@@ -1,0 +1,101 @@
+// Files that are dropped or chosen: videos are uploaded in turn, label files are previewed.
+
+import { $, $$ } from "../common/dom.js";
+import { post } from "../common/http.js";
+import { liveRegion } from "./live.js";
+import { UploadRow, showInterrupted, upload } from "./upload.js";
+
+const LABEL_FILE = /\.(csv|tsv|txt|xlsx|json|m|npy)$/i;
+
+export function startIntake(intake, onVideoAdded) {
+  const { uploads: endpoint, imports: importsUrl } = intake.dataset;
+  const list = $("#uploads");
+  const refreshImports = liveRegion($("#imports"), () => importsUrl);
+  const takesVideos = $("[data-chooses]").dataset.chooses === "any";
+  let queue = Promise.resolve();
+  let unfinished = 0;
+
+  function enqueue(row, work) {
+    let isCancelled = false;
+    row.show("muted", ["Waiting…"], { Cancel: () => { isCancelled = true; row.node.remove(); } });
+    unfinished += 1;
+    queue = queue.then(() => isCancelled || work()).finally(() => { unfinished -= 1; });
+  }
+
+  function sendVideo(file, row) {
+    enqueue(row, async () => {
+      await upload(file, endpoint, row, () => sendVideo(file, row));
+      onVideoAdded();
+      refreshImports();
+    });
+  }
+
+  function sendLabels(file, row) {
+    const body = new FormData();
+    body.append("file", file);
+    const lead = takesVideos ? "Not a video, and not readable as labels. " : "";
+    enqueue(row, () => post(importsUrl, body).then(
+      () => refreshImports().then(() => row.node.remove()),
+      (error) => row.fail(error.status === 400 ? lead + error.message : error.message),
+    ));
+  }
+
+  function take(files) {
+    const isLabels = (file) => !takesVideos || LABEL_FILE.test(file.name);
+    // Labels go last, so that their preview finds the videos that came with them.
+    for (const file of files.toSorted((a, b) => isLabels(a) - isLabels(b))) {
+      $$("li", list).find((row) => row.dataset.interrupted === file.name)?.remove();
+      (isLabels(file) ? sendLabels : sendVideo)(file, new UploadRow(list, file.name));
+    }
+  }
+
+  $("[data-chooses]").addEventListener("change", ({ target }) => {
+    take([...target.files]);
+    target.value = "";
+  });
+  acceptDrops(take);
+  addEventListener("beforeunload", (event) => {
+    if (unfinished) event.preventDefault();
+  });
+  // Leaving the page would end the uploads, so marking starts in another tab meanwhile.
+  document.addEventListener("click", ({ target }) => {
+    const link = target.closest("#videos a");
+    if (link) link.target = unfinished ? "_blank" : "";
+  });
+  if (takesVideos) showInterrupted(list, endpoint);
+  refreshImports();
+}
+
+function acceptDrops(take) {
+  const hint = $(".drop-hint");
+  document.addEventListener("dragover", (event) => {
+    if (!event.dataTransfer.types.includes("Files")) return;
+    event.preventDefault();
+    hint.hidden = false;
+  });
+  document.addEventListener("dragleave", ({ relatedTarget }) => {
+    if (!relatedTarget) hint.hidden = true;
+  });
+  document.addEventListener("drop", async (event) => {
+    if (!event.dataTransfer.files.length) return;
+    event.preventDefault();
+    hint.hidden = true;
+    const dropped = [...event.dataTransfer.items].filter((item) => item.kind === "file").map((item) => {
+      const entry = item.webkitGetAsEntry();
+      return entry?.isDirectory ? filesIn(entry) : item.getAsFile();
+    });
+    take((await Promise.all(dropped)).flat());
+  });
+}
+
+async function filesIn(folder) {
+  const reader = folder.createReader();
+  const nextBatch = () => new Promise((resolve, reject) => reader.readEntries(resolve, reject));
+  const files = [];
+  for (let batch = await nextBatch(); batch.length; batch = await nextBatch()) {
+    for (const entry of batch.filter(({ name }) => !name.startsWith("."))) {
+      files.push(entry.isDirectory ? await filesIn(entry) : await new Promise((done) => entry.file(done)));
+    }
+  }
+  return files.flat();
+}
