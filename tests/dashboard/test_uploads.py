@@ -57,7 +57,8 @@ def test_an_upload_resumes_where_it_stopped_and_the_original_is_kept(owner, proj
 def test_repeating_the_last_request_adds_nothing(owner, project):
     url = begin(owner, project, "a.mp4", 3)["Location"]
     patch(owner, url, 0, b"abc")
-    assert patch(owner, url, 3, b"").status_code == 204
+    assert patch(owner, url, 0, b"abc").status_code == 409
+    assert owner.head(url)["Upload-Offset"] == "3"
     assert owner.get(url).json() == {"video": "a.mp4", "duplicate": False}
     assert Video.objects.count() == Job.objects.count() == 1
 
@@ -75,7 +76,7 @@ def test_the_same_content_is_stored_once(owner, project, media):
     assert upload(owner, project, "b.mp4", b"abc") == {"video": "a.mp4", "duplicate": True}
     elsewhere = create_project(owner.user, "South gate")
     assert upload(owner, elsewhere, "c.mp4", b"abc") == {"video": "c.mp4", "duplicate": False}
-    assert [path.name for path in media.rglob("*") if path.is_file()] == ["original"]
+    assert [path.name for path in media.glob("*/**/*") if path.is_file()] == ["original"]
 
 
 def test_other_content_under_the_same_name_is_told_apart(owner, project):

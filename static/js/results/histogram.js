@@ -16,7 +16,7 @@ export function drawHistogram(node, details) {
   const hover = ([bin, times]) =>
     `<b>Bin ${bin}</b>: ${times} of ${codes.length}<br>${sketch(trits[codes.indexOf(bin)])}<br>` +
     shapes[bin].replace(/(.{28,}?) /g, "$1<br>");
-  const bars = (name, fill, isQuiet, pattern) => {
+  const bars = (name, fill, isQuiet) => {
     const chosen = histogram.filter(([bin]) => quietBins.includes(bin) === isQuiet);
     return {
       type: "bar", name, width,
@@ -24,20 +24,23 @@ export function drawHistogram(node, details) {
       y: chosen.map(([, times]) => times),
       hovertext: chosen.map(hover),
       hoverinfo: "text",
-      marker: { color: colour(fill), pattern: { shape: pattern, size: 4, solidity: 0.7 } },
+      marker: { color: colour(fill) },
     };
   };
   const allQuiet = {
     type: "bar", name: "if all quiet", x: [quietBin], y: [codes.length], width: width * 2, hoverinfo: "skip",
     marker: { color: "rgba(0,0,0,0)", line: { color: colour("muted"), width: 1 } },
   };
-  return draw(node, [allQuiet, bars("quiet", "accent", true, ""), bars("unquiet", "bad", false, "/")], {
+  return draw(node, [allQuiet, bars("quiet", "accent", true), bars("unquiet", "bad", false)], {
     barmode: "overlay",
     hovermode: "x",
     dragmode: false,
-    margin: { t: 4, r: 4, b: 18, l: 22 },
-    legend: { x: 1, xanchor: "right", y: 1.1, bgcolor: "rgba(0,0,0,0)", font: { size: 10 }, itemclick: false, itemdoubleclick: false },
-    xaxis: { range: [-width, bins - 1 + width], tickvals: [0, quietBin, bins - 1], fixedrange: true },
+    margin: { t: 4, r: 8, b: 18, l: 22 },
+    showlegend: false,
+    annotations: [codes.length
+      ? { text: "outline: if all were quiet", x: quietBin + width, y: codes.length, xanchor: "left", yanchor: "top", showarrow: false }
+      : { text: "It fills as the video plays.", x: quietBin, y: 0.5, showarrow: false }],
+    xaxis: { range: [-width, bins - 1 + width], tickvals: [0, quietBin, bins - 1], ticktext: ["0", `${quietBin}, quiet`, `${bins - 1}`], fixedrange: true },
     yaxis: { range: [0, Math.max(1, codes.length) * 1.05], tickvals: [0, codes.length], fixedrange: true },
   }, "trit histogram");
 }

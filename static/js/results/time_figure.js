@@ -26,12 +26,12 @@ export function timeFigure({ curves, verdict, lanes, view, margin, columns }) {
     ...onsetTraces(verdict, lanes.length),
     ...alarmTraces(lanes),
   ];
-  const row = (name, options) => ({ domain: ROWS[name].domain, fixedrange: true, nticks: 3, ...options });
+  const row = (name, options) => ({ domain: ROWS[name].domain, fixedrange: true, nticks: 3, ticklabelstandoff: 6, ...options });
   const layout = {
     margin,
     dragmode: false,
     hovermode: "closest",
-    legend: { orientation: "h", x: 1, xanchor: "right", y: 1, yanchor: "bottom", itemclick: false, itemdoubleclick: false },
+    legend: { orientation: "h", x: 1, xanchor: "right", y: 1, yanchor: "bottom", bgcolor: "rgba(0,0,0,0)", itemclick: false, itemdoubleclick: false },
     xaxis: { anchor: "y4", range: [view.startS, view.endS], fixedrange: true, showgrid: false, ...ticks(view, columns) },
     yaxis: row("counts", { rangemode: "tozero" }),
     yaxis2: row("trit", { range: [0, 1.08], tickvals: [0, 1] }),
@@ -49,7 +49,7 @@ export function timeFigure({ curves, verdict, lanes, view, margin, columns }) {
       alarms: "<b>Alarms against marks</b>  ● hit  ○ repeat  ✕ false, with each onset in its green window",
     }).map(([name, text]) => ({
       text, xref: "paper", yref: "paper", x: 0, y: ROWS[name].domain[1],
-      xanchor: "left", yanchor: "bottom", borderpad: 0, showarrow: false,
+      xanchor: "left", yanchor: "bottom", xshift: 4, borderpad: 0, showarrow: false,
     })),
   };
   return { traces, layout };
