@@ -1,9 +1,10 @@
-"""What the counters share: the working size and the cores."""
+"""What the counters share: the working size, pairs of pictures, and the cores."""
 
 import math
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from itertools import chain, islice, pairwise
 from typing import TypeVar
 
 import cv2
@@ -24,6 +25,15 @@ def resized(grey: Grey, pixels: int) -> Grey:
     scale = math.sqrt(pixels / grey.size)
     size = max(MIN_SIDE_PX, round(width * scale)), max(MIN_SIDE_PX, round(height * scale))
     return np.asarray(cv2.resize(grey, size, interpolation=cv2.INTER_AREA))
+
+
+def with_neighbours(pictures: Iterator[Grey]) -> Iterator[tuple[Grey, Grey]]:
+    """Each picture with the one before. The first has none and takes the next one instead."""
+    opening = list(islice(pictures, 2))
+    if opening:
+        yield opening[0], opening[-1]
+    for previous, current in pairwise(chain(opening, pictures)):
+        yield current, previous
 
 
 def on_all_cores(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:

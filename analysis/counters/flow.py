@@ -1,14 +1,14 @@
 """The paper's COF: DBSCAN clusters of dense flow vectors that share place, speed and direction."""
 
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice, pairwise
+from threading import Lock
 
 import cv2
 import numpy as np
 from sklearn.cluster import DBSCAN
 
 from analysis.arrays import Grey
-from analysis.counters.common import on_all_cores, resized
+from analysis.counters.common import on_all_cores, resized, with_neighbours
 from analysis.counters.selection import Find, counted
 from analysis.meters import Reading, Sample
 
@@ -23,19 +23,13 @@ NEIGHBOUR_DISTANCE = 1.5
 LEAST_NEIGHBOURS = 4
 SURE_CELLS = 8
 
+# scikit-learn swaps the process's warning filters while it works, which threads must not overlap.
+_CLUSTERING = Lock()
+
 
 def count_clusters(samples: Iterable[Sample]) -> Iterator[Reading]:
     pictures = (resized(sample.grey, PIXELS) for sample in samples)
-    return counted(on_all_cores(_clusters, _pairs(pictures)), SURE_CELLS)
-
-
-def _pairs(pictures: Iterator[Grey]) -> Iterator[tuple[Grey, Grey]]:
-    """Each picture with the one before. The first has none and takes the next one instead."""
-    opening = list(islice(pictures, 2))
-    if opening:
-        yield opening[0], opening[-1]
-    for previous, current in pairwise(chain(opening, pictures)):
-        yield current, previous
+    return counted(on_all_cores(_clusters, with_neighbours(pictures)), SURE_CELLS)
 
 
 def _clusters(pair: tuple[Grey, Grey]) -> list[Find]:
@@ -49,7 +43,8 @@ def _clusters(pair: tuple[Grey, Grey]) -> list[Find]:
     places = np.column_stack([x, y]).astype(np.int32)
     # As a vector, a step holds speed and direction without the seam of an angle at 360 degrees.
     points = np.hstack([places, steps[y, x] / STEP_SCALE_PX])
-    labels = DBSCAN(NEIGHBOUR_DISTANCE, min_samples=LEAST_NEIGHBOURS).fit_predict(points)
+    with _CLUSTERING:
+        labels = DBSCAN(NEIGHBOUR_DISTANCE, min_samples=LEAST_NEIGHBOURS).fit_predict(points)
     clusters = (places[labels == label] for label in range(labels.max() + 1))
     return [Find.at(cv2.boundingRect(cells), change.shape, len(cells)) for cells in clusters]
 
