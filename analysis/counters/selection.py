@@ -17,7 +17,7 @@ class Find(NamedTuple):
     def at(cls, rectangle_px: Sequence[float], shape: Sequence[int], strength: float) -> "Find":
         height, width = shape
         left, top, across, down = map(float, rectangle_px)
-        return cls(strength, Box(left / width, top / height, across / width, down / height))
+        return cls(float(strength), Box(left / width, top / height, across / width, down / height))
 
 
 def counted(finds_by_sample: Iterable[list[Find]], sure_strength: float) -> Iterator[Reading]:

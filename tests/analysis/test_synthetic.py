@@ -37,7 +37,7 @@ def test_nobody_jumps_while_in_view():
 
 @pytest.mark.parametrize("name", DEMO_SCENES)
 def test_the_default_descriptor_alarms_soon_after_each_incident_and_only_then(name, tmp_path):
-    scene, path = replace(DEMO_SCENES[name], fps=1.5), tmp_path / "scene.mp4"
+    scene, path = DEMO_SCENES[name], tmp_path / "scene.mp4"
     write_scene(path, scene)
     for counter, signals in measure(path, probe(path), ["blobs", "flow"], Sampling()).items():
         alarms = textbook.alarms(signals.counts.tolist(), 3, 15, Fraction(85, 100))

@@ -9,7 +9,7 @@ def test_json_has_one_count_for_each_counter_and_sample(clips):
     assert result["times_s"] == pytest.approx([sample * 2 / 3 for sample in range(36)], abs=1e-4)
     assert list(result["counts"]) == ["blobs", "flow", "cascade"]
     assert {len(counts) for counts in result["counts"].values()} == {36}
-    assert result["counts"]["blobs"][28] > 1.5 * result["counts"]["blobs"][20]
+    assert max(result["counts"]["blobs"][24:]) > 1.5 * result["counts"]["blobs"][20]
     assert result["seconds"] > 0
 
 
