@@ -13,7 +13,7 @@ from analysis.small_files import check_cells, check_rows, quoted
 from analysis.tables.sheets import Cell
 from analysis.tables.table import Table
 
-MAX_JSON_CONTAINERS = 2 * MAX_TABLE_ROWS
+MAX_JSON_VALUES = 6 * MAX_TABLE_ROWS
 _OPENING = re.compile(r'\s*(\[\s*[\[\]{"\d]|\{\s*["}])')
 
 
@@ -39,10 +39,8 @@ def read_json(text: str, format: str | None, fps: float | None, unit: Unit | Non
 
 
 def _parse(text: str) -> Any:
-    if text.count("[") + text.count("{") > MAX_JSON_CONTAINERS:
-        raise InputError(
-            f"It has more lists and objects than the limit of {MAX_JSON_CONTAINERS:,}."
-        )
+    if sum(map(text.count, "[{,")) > MAX_JSON_VALUES:
+        raise InputError(f"It has more values than the limit of {MAX_JSON_VALUES:,}.")
     try:
         return json.loads(text, parse_int=float)
     except RecursionError:

@@ -97,7 +97,7 @@ def _quiet_videos(
 
 def _hides_position(name: str) -> bool:
     """A whole row in one cell must not pass for a video in which nothing happens."""
-    first, *others = re.split(r"[,;| \t]+(?=\d)", name, maxsplit=1)
+    first, *others = re.split(r"(?<![,;| \t])[,;| \t]++(?=\d)", name, maxsplit=1)
     return bool(others) and (has_extension(first) or name[len(first)] in ";\t")
 
 

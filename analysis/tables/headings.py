@@ -20,6 +20,7 @@ UNITS = {
     for word in words.split()
 }
 _LONGEST_HEADING = 80
+_CLOCK_PATTERN = re.compile(r"(h+:)?(m+|min):(sec|ss?)([.,]\w+)?", re.IGNORECASE)
 
 
 def _words(text: str) -> list[str]:
@@ -69,7 +70,9 @@ def heading_words(heading: str) -> list[str]:
 @lru_cache(maxsize=1024)
 def meaning(heading: str) -> Meaning | None:
     """Every word must be known, so that "frame rate" is not taken for the frame."""
-    words = heading_words(re.sub(r"(?i)(h+:)?m+:ss?([.,]\w+)?", " time ", heading))
+    words = heading_words(_CLOCK_PATTERN.sub(" time ", heading[:_LONGEST_HEADING]))
+    if words[:1] == ["offset"]:  # The partner of "onset", whereas "time offset" is a shift.
+        words[0] = "end"
     if position := _position(words):
         return position
     named = [word for word in words if word not in _FILLER]
@@ -93,7 +96,6 @@ def _position(words: list[str]) -> Meaning | None:
         return None
     if not others and (not units or len(words[0]) == 1):
         return None
+    rank = 2 * others.isdisjoint(_START) + (not units)
     unit = units.pop() if units else None if others.isdisjoint(_TIME) else SECONDS
-    if not others.isdisjoint(_END):
-        return Meaning("end", unit)
-    return Meaning("start", unit, rank=others.isdisjoint(_START))
+    return Meaning("start" if others.isdisjoint(_END) else "end", unit, rank)

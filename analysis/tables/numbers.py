@@ -15,7 +15,9 @@ Quantity = tuple[float, str | None]
 
 _LONGEST_NUMBER = 60
 _BLANK = {"", "-", "--", "\u2013", "\u2014", "n/a", "na", "nan", "none", "null"}
+_BLANK |= {"nothing", "normal", "no event", "no events"}
 _COUNTED = {"people", "person", "persons", "group", "groups"}
+_CLEAN = re.compile(r"\d+(\.\d+)?", re.ASCII)
 _PLAIN = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?", re.ASCII)
 _GROUPED = re.compile(r"[1-9]\d{0,2}([.,' \u2019])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d+)?", re.ASCII)
 _EITHER = re.compile(r"[1-9]\d{0,2}([.,])\d{3}", re.ASCII)
@@ -44,7 +46,7 @@ class Numbers:
         return quantity
 
     def _parse(self, cell: str, column: Column) -> Quantity | None:
-        if cell.isascii() and cell.isdigit():
+        if _CLEAN.fullmatch(cell) and not _EITHER.fullmatch(cell):
             return float(cell), None
         text = _tidy(cell)
         if text in _BLANK:
@@ -78,7 +80,8 @@ class Numbers:
         is_among_whole = column in self._with_whole
         if unit == FRAMES and (is_among_whole or (mark == "," and not is_usual)):
             return False
-        if unit is None and is_among_whole and mark == "," and not is_usual:
+        is_seldom_fractional = unit == "milliseconds" or (unit is None and mark == ",")
+        if is_seldom_fractional and is_among_whole and not is_usual:
             return False
         if not decimal_marks and (is_usual or (mark == "." and not is_among_whole)):
             return True

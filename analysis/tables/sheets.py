@@ -1,10 +1,11 @@
 """A file's cells, before anything is known about what they mean."""
 
 import csv
-import io
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
+from itertools import chain
 
 from analysis.errors import InputError
 from analysis.small_files import ZIP_MAGIC, check_rows, decode
@@ -19,6 +20,8 @@ MAX_TITLE_ROWS = 200
 MAX_LINE_CHARACTERS = 100_000
 _SEPARATORS = ",;\t| "
 _OLD_EXCEL_MAGIC = b"\xd0\xcf\x11\xe0"
+# Unlike str.splitlines, it ends a line only where CSV does, and it copies nothing.
+_LINE = re.compile(r"[^\r\n]*+(?:\r\n?|\n)|[^\r\n]+")
 _LAST_LINE = "\ufffflast"
 
 
@@ -51,16 +54,16 @@ def text_sheets(text: str) -> list[Sheet]:
 
 def numbered_lines(text: str) -> Iterator[tuple[int, str]]:
     check_rows(max(text.count("\n"), text.count("\r")) - MAX_TITLE_ROWS)
-    for number, line in enumerate(io.StringIO(text, newline=""), 1):
-        if len(line) > MAX_LINE_CHARACTERS:
+    for number, line in enumerate(_LINE.finditer(text), 1):
+        if line.end() - line.start() > MAX_LINE_CHARACTERS:
             limit = f"{MAX_LINE_CHARACTERS:,} characters"
             raise InputError(f"Line {number} is longer than the limit of {limit}.")
-        yield number, line
+        yield number, line[0]
 
 
 def _text_rows(text: str, separator: str) -> Iterator[Row]:
     # An unclosed quotation mark swallows the rest of the file, and with it this added line.
-    lines = (line for _, line in numbered_lines(f"{text}\n{_LAST_LINE}"))
+    lines = chain((line for _, line in numbered_lines(text)), [_LAST_LINE])
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     line = 1
     try:

@@ -13,7 +13,9 @@ from analysis.tables.sheets import MAX_COLUMNS, MAX_TITLE_ROWS, Cell, Row, Sheet
 _RULE = re.compile(r"[-=_*+:|\s]*|```\w*")
 _PROSE = re.compile(r"\W*(?!frame\b)[^\W\d]{2}", re.IGNORECASE)
 _SUMMARY = re.compile(
-    r"(grand |sub)?(totals?|sum|summe|gesamt|average|mean)( of)?( \w+)?:?", re.IGNORECASE
+    r"(grand |sub)?(totals?|sum|summe|gesamt|average|mean)"
+    r"( (events|marks|rows|videos|count|people|groups|time))?:?",
+    re.IGNORECASE,
 )
 
 

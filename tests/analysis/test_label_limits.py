@@ -53,9 +53,9 @@ OVERSIZED = {
         "damaged",
     ),
     "nesting": (lambda: "[" * 100_000, "nested too deeply"),
-    "containers": (lambda: "[" + "[]," * 1_000_000 + "[]]", "limit of 1,000,000"),
+    "values": (lambda: "[" + "1," * 3_000_000 + "1]", "limit of 3,000,000"),
     "rows": (lambda: "video,frame\n" + "a,1\n" * 501_000, "limit of 500,000"),
-    "line": (lambda: "video,frame\n" + "," * 200_000, "limit of 100,000 characters"),
+    "line": (lambda: "video,frame\n" + "," * 8_000_000, "limit of 100,000 characters"),
 }
 
 
@@ -79,6 +79,11 @@ def test_a_far_off_row_of_a_workbook_is_refused():
 
 def test_a_workbook_that_overstates_its_size_is_read():
     assert len(read(workbook_with(b"A1:C3", b"A1:XFD1048576")).marks) == 1
+
+
+def test_a_long_run_of_spaces_does_not_stall_the_reader():
+    name = "a" + " " * 90_000 + "b"
+    assert read(f"video,frame\n{name},\n").quiet_videos == (name,)
 
 
 def test_a_large_or_missing_file_is_refused_unread(tmp_path):

@@ -33,6 +33,10 @@ FORMS = {
     "units row": "Clip,Start,Type\n,(s),\n" + BODY,
     "camel case": "fileName,startTimeSec,eventType\n" + BODY,
     "wordy header": "Name of the video,Onset time (mm:ss),Anomaly class\n" + BODY,
+    "clock pattern in header": "Video,Time (min:sec),Class\n" + BODY,
+    "words for nothing": CLEAN.replace("yard.mp4,,", "yard.mp4,No event,"),
+    "grouped milliseconds": "video;ms;label\n"
+    + with_times("12.500", "75000", "3.725.250", ";").partition("\n")[2],
     "repeated header": CLEAN.replace("café", "video,time_s,label\ncafé"),
     "footers": CLEAN + "\nTotal,3812.75,\n# checked, twice\nExported on 3 May 2026\n",
     "dash for nothing": CLEAN.replace("yard.mp4,,", "yard.mp4,-,normal"),
@@ -92,6 +96,12 @@ def test_a_column_without_a_unit_is_asked_about():
 
 def test_an_end_shares_the_unit_of_its_start():
     assert marks(read("video,start frame,end\na,5,9")) == [("a", 5, None, 9, None, None)]
+
+
+def test_offset_is_the_end_of_an_onset():
+    assert marks(read("video,onset_s,offset_s\nmean street,5,9")) == [
+        ("mean street", None, 5, None, 9, None)
+    ]
 
 
 def test_a_frame_rate_column_is_not_the_frame():
