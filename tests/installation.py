@@ -4,10 +4,15 @@ import os
 import re
 import signal
 import socket
+import sqlite3
 import subprocess
 import time
+from contextlib import closing, suppress
+from types import SimpleNamespace
 from urllib.error import URLError
 from urllib.request import urlopen
+
+import psutil
 
 from tests.support import TRITWATCH
 
@@ -32,6 +37,7 @@ class Installation:
     def __init__(self, folder, command=TRITWATCH, **variables):
         self.folder, self.command, self.port = folder, command, free_port()
         self.data_dir, self.log = folder / "data", folder / "up.log"
+        self.media = self.data_dir / "media"
         self.url = f"http://127.0.0.1:{self.port}"
         inherited = {
             name: value
@@ -39,19 +45,32 @@ class Installation:
             if not name.startswith(("TRITWATCH_", "DJANGO_"))
         }
         self.env = inherited | {"TRITWATCH_DATA_DIR": str(self.data_dir)} | variables
-        self.process = None
+        self.process, self.launchers = None, []
 
     def start(self, *options):
+        self.process = self.launch("up", "--port", str(self.port), *options)
+        return self.when_up()
+
+    def launch(self, *arguments, under=()):
+        """Starts a command that runs until it is stopped, perhaps under another such as taskset."""
         with self.log.open("a") as log:
-            self.process = subprocess.Popen(
-                [*self.command, "up", "--port", str(self.port), *options],
+            process = subprocess.Popen(
+                [*under, *self.command, *arguments],
                 env=self.env,
                 cwd=self.folder,
                 stdout=log,
                 stderr=subprocess.STDOUT,
                 start_new_session=True,
             )
-        wait_until(self._is_up, "the server")
+        self.launchers.append(process)
+        return process
+
+    def when_up(self):
+        try:
+            wait_until(self._is_up, "the server")
+        except BaseException:
+            self.stop()
+            raise
         return self
 
     def _is_up(self):
@@ -63,9 +82,36 @@ class Installation:
 
     def stop(self):
         """Ctrl-C, which a terminal sends to the whole process group."""
-        if self.process and self.process.poll() is None:
-            os.killpg(self.process.pid, signal.SIGINT)
-            self.process.wait(60)
+        running = [process for process in self.launchers if process.poll() is None]
+        for process in running:
+            os.killpg(process.pid, signal.SIGINT)
+        for process in running:
+            process.wait(60)
+
+    def processes(self, named=""):
+        """The live launchers and all that they started, or those with `named` in their command."""
+        found = []
+        for launcher in self.launchers:
+            if launcher.poll() is None:
+                parent = psutil.Process(launcher.pid)
+                for process in parent, *parent.children(recursive=True):
+                    with suppress(psutil.Error):
+                        found += [process] if named in " ".join(process.cmdline()) else []
+        return found
+
+    def connect(self):
+        return sqlite3.connect(self.data_dir / "tritwatch.sqlite3", timeout=60)
+
+    def rows(self, query):
+        """Straight from the database, which is quick enough to poll."""
+        with closing(self.connect()) as connection:
+            cursor = connection.execute(query)
+            names = [column[0] for column in cursor.description]
+            return [SimpleNamespace(**dict(zip(names, row, strict=True))) for row in cursor]
+
+    def wait_for_jobs(self, timeout_s=120):
+        active = "SELECT id FROM jobs_job WHERE state IN ('queued', 'running')"
+        wait_until(lambda: not self.rows(active), "the jobs to end", timeout_s)
 
     def __enter__(self):
         return self
@@ -89,6 +135,13 @@ class Installation:
         )
         assert not (check and result.returncode), result.stderr
         return result
+
+    def refusal(self, *arguments):
+        """The one line with which a command must fail."""
+        result = self.run(*arguments, check=False)
+        assert result.returncode == 1
+        [line] = result.stderr.splitlines()
+        return line
 
     def shell(self, code):
         """Runs Python against the installation's data, with every model imported."""

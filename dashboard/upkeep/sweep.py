@@ -41,10 +41,10 @@ def _remove_abandoned_uploads(stale: datetime) -> None:
     Upload.objects.filter(updated_at__lt=stale).delete()
     files = set(storage.incoming_dir().glob("*"))
     for path in files - {upload.path for upload in Upload.objects.filter(video=None)}:
-        # A file with no row may be one that `add` is copying.
+        # What has no row may belong to an `add`, `backup` or `restore` that is still at work.
         with suppress(FileNotFoundError):
             if path.stat().st_mtime < stale.timestamp():
-                path.unlink()
+                (shutil.rmtree if path.is_dir() else Path.unlink)(path)
 
 
 def _remove_unlisted_footage(stale: datetime) -> None:

@@ -1,18 +1,17 @@
 """Bringing stored data up to this version, without putting it at risk."""
 
-import sqlite3
-from contextlib import closing
 from pathlib import Path
 
 from django.conf import settings
 from django.core.management import call_command
-from django.db import connection
+from django.db import DEFAULT_DB_ALIAS, connection, connections
 from django.db.migrations.executor import MigrationExecutor
 from django.utils import timezone
 from filelock import FileLock
 
 from analysis import __version__
 from analysis.errors import InputError
+from dashboard.upkeep.databases import write_snapshot
 
 
 def upgrade() -> None:
@@ -31,9 +30,9 @@ def ensure_tables() -> None:
         raise InputError("The database is not ready for this version. Run: tritwatch migrate")
 
 
-def is_behind() -> bool:
+def is_behind(database: str = DEFAULT_DB_ALIAS) -> bool:
     """Whether migrations are due. Refuses data that a newer version has migrated."""
-    executor = MigrationExecutor(connection)
+    executor = MigrationExecutor(connections[database])
     loader = executor.loader
     if unknown := sorted(loader.applied_migrations.keys() - loader.disk_migrations.keys()):
         raise InputError(
@@ -47,6 +46,5 @@ def keep_copy_of_sqlite() -> Path | None:
     if connection.vendor != "sqlite" or not connection.introspection.table_names():
         return None
     copy = Path(settings.DATA_DIR, f"before-upgrade-{timezone.now():%Y%m%d-%H%M%S}.sqlite3")
-    with closing(sqlite3.connect(copy)) as target:
-        connection.connection.backup(target)
+    write_snapshot(copy)
     return copy
