@@ -31,6 +31,9 @@ export function watchingActions({ player, view, marks }) {
     zoomIn: () => view.zoom(2, player.timesS[player.position]),
     zoomOut: () => view.zoom(0.5, player.timesS[player.position]),
     zoomAll: () => view.showAll(),
+    enlarge: () => {
+      $("[data-action=enlarge]").ariaPressed = $(".workbench").classList.toggle("enlarged");
+    },
     previousVideo: () => $("a[rel=prev]")?.click(),
     nextVideo: () => $("a[rel=next]")?.click(),
     help: () => $("#keys").showModal(),

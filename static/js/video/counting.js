@@ -12,7 +12,9 @@ const LATE_ENTER_MS = 350;
 const MOST_DIGITS = 6;
 const NEIGHBOURS = [-3, -2, -1, 0, 1, 2, 3];
 
-export async function setUpCounting({ player, marks, outbox }) {
+const announceCounts = () => document.dispatchEvent(new Event("counts-changed"));
+
+export async function setUpCounting({ player, outbox }) {
   const { videoId } = player;
   let frames, counts, counted, lastCount, timer, listening;
   let typed = null;
@@ -135,7 +137,7 @@ export async function setUpCounting({ player, marks, outbox }) {
       const rest = remaining ? `${remaining} of ${frames.length} samples still have none.` : "Every sample has one.";
       toast(`Counts imported: ${imported}. ${rest}`, remaining ? "warning" : "success");
       await load();
-      marks.announceSaved();
+      announceCounts();
       resume();
     } catch (error) {
       toast(error.message);
@@ -165,7 +167,7 @@ export async function setUpCounting({ player, marks, outbox }) {
   outbox.addEventListener("sent", ({ detail }) => {
     if (detail.videoId !== videoId || !detail.changes.some(({ kind }) => kind === "count")) return;
     if (detail.refusals?.length) load();
-    if (counted === frames.length) marks.announceSaved();
+    if (counted === frames.length) announceCounts();
   });
 
   return {

@@ -18,6 +18,7 @@ const GROUPS = {
     ["play", "Play or pause", " "],
     ...REPEATING,
     ["zoomAll", "Show the whole recording", "0"],
+    ["enlarge", "Large picture, without charts", "F"],
     ["slower", "Slower, down to 0.25×", "-"],
     ["faster", "Faster, up to 8×", "+", "="],
     ["first", "First frame", "Home"],

@@ -35,7 +35,7 @@ export class Marks extends EventTarget {
       this.#answers += 1;
       if (!state) return this.refresh();
       this.#adopt(state);
-      if (changes.some(({ kind }) => kind !== "count")) this.announceSaved();
+      if (changes.some(({ kind }) => kind !== "count")) this.dispatchEvent(new Event("saved"));
     });
   }
 
@@ -83,10 +83,6 @@ export class Marks extends EventTarget {
     this.#outbox.add(this.#start.videoId, { kind: "review", finished });
   }
 
-  announceSaved() {
-    this.dispatchEvent(new Event("saved"));
-  }
-
   /** Takes in what changed elsewhere. While the server is away, what is shown stays. */
   refresh() {
     this.#answers += 1;
@@ -103,7 +99,7 @@ export class Marks extends EventTarget {
     if (answers !== this.#answers) return this.#fetchLatest();
     const isNews = JSON.stringify(state) !== JSON.stringify(this.#start.state);
     this.#adopt(state);
-    if (isNews) this.announceSaved();
+    if (isNews) this.dispatchEvent(new Event("saved"));
   }
 
   #do(step) {

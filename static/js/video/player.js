@@ -48,6 +48,8 @@ export class Player extends EventTarget {
     video.onseeked = () => this.#seekWaits && this.#goToPosition();
     video.onended = () => this.#endOfRange(this.lastFrame);
     video.ontimeupdate = () => this.#skipGap();
+    // The system's media keys pause without going through `pause`.
+    video.addEventListener("pause", () => !this.playing && !video.seeking && !video.ended && this.seek(this.position));
     video.onplay = video.onpause = video.onratechange = () => this.#announce("state");
     video.onerror = () => this.#recover();
     if (video.error) this.#recover();
@@ -133,7 +135,7 @@ export class Player extends EventTarget {
     this.#problem.hidden = true;
     // A frame from before the latest seek may still be reported after it.
     const isCurrent = Math.abs(mediaTime - this.video.currentTime) < this.speed + this.table.stepS;
-    if (this.playing && !this.video.seeking && isCurrent && this.frame > this.position) {
+    if (this.playing && !this.video.seeking && isCurrent) {
       this.position = this.frame;
       if (this.frame >= (this.#stopAt ?? Infinity)) this.#endOfRange(this.#stopAt);
     }
