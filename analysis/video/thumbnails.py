@@ -62,8 +62,9 @@ def _tile_frames(info: VideoInfo) -> Ints:
 
 
 def _most_typical(tiles: Grey) -> int:
-    """The one nearest to the median picture, which passes over fades and title cards."""
-    return int(abs(tiles - np.median(tiles, axis=0)).mean(axis=(1, 2, 3)).argmin())
+    """The tile nearest to the median picture is an empty scene, and the farthest is a fade."""
+    distances = abs(tiles - np.median(tiles, axis=0)).mean(axis=(1, 2, 3))
+    return int(distances.argsort()[len(distances) // 2])
 
 
 def _write_jpeg(path: Path, bgr: Grey) -> None:
