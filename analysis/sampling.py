@@ -1,7 +1,9 @@
 """Which frames are looked at."""
 
 import math
+from array import array
 from bisect import bisect_left
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -34,7 +36,8 @@ class Sampling:
             return np.arange(0, len(table), min(self.stride, len(table)), dtype=np.int64)
         # A frame that would follow the last keeps the end of a video from being sampled early,
         # so that cutting a video short never changes the samples that remain.
-        times_s = memoryview(np.append(table.times_s, table.times_s[-1] + table.step_s))
+        times_s = array("d", table.times_s.tobytes())
+        times_s.append(times_s[-1] + table.step_s)
         chosen = []
         frame = 0
         while frame < len(table):
@@ -43,7 +46,7 @@ class Sampling:
         return np.array(chosen, dtype=np.int64)
 
 
-def _nearest_later(times_s: memoryview, frame: int, wanted_s: float) -> int:
+def _nearest_later(times_s: Sequence[float], frame: int, wanted_s: float) -> int:
     """The frame after `frame` whose time is nearest to `wanted_s`; the earlier one on a tie."""
     after = bisect_left(times_s, wanted_s, frame + 1, len(times_s) - 1)
     before = after - 1

@@ -1,6 +1,7 @@
 """The `tritwatch` command. A subcommand is imported only when it runs, so start-up is quick."""
 
 import argparse
+import io
 import os
 import sys
 from importlib import import_module
@@ -31,6 +32,8 @@ NEED_TABLES = ("add", "export", "backup", "createsuperuser", "changepassword", "
 
 def main() -> None:
     name, *arguments = sys.argv[1:] or ["--help"]
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         if name in ("-h", "--help"):
             print(_usage())
