@@ -1,16 +1,29 @@
 """Alarms when a crowd's motion rises far above what is usual for its own scene."""
 
+from bisect import bisect_left
 from collections.abc import Mapping
 
 import numpy as np
 
 from analysis.arrays import Floats
 from analysis.detectors.base import Detection, Detector, Explanation, Parameter, Settings
-from analysis.detectors.surge_usual import usual
+from analysis.detectors.surge_evidence import weigh
+from analysis.detectors.surge_signals import PATTERNS, TITLES
+from analysis.detectors.surge_wording import place_of, rises
 from analysis.meters import Box
 from analysis.signals import Signals
 
-TITLES = {"speed": "Speed", "unexplained": "Erratic motion"}
+DEFAULT_SENSITIVITY = 5
+DEFAULT_THRESHOLD = 3.2
+# An alarm rests on about this much video before it.
+LEAD_IN_S = 2.0
+
+TOO_SHORT = "Too short: surge needs about 5 s of one view to learn what is usual in it."
+NO_CROWD = "No crowd moved for long enough to learn what is usual, so there can be no alarm."
+
+
+def _weight(name: str, title: str, default: float) -> Parameter:
+    return Parameter(name, title, default, (0, 10), (0, 2), 0.05, detail=True)
 
 
 class Surge(Detector):
@@ -18,55 +31,73 @@ class Surge(Detector):
     title = "Surge"
     level_title = "Spreads above usual"
     parameters = (
-        Parameter("sensitivity", "Sensitivity", 5, (0, 10), (0, 10), 0.5, grid=(3, 4, 5, 6, 7, 8)),
         Parameter(
-            "memory_s", "Memory (s)", 60, (5, 3600), (10, 300), 5, grid=(20, 60), detail=True
+            "sensitivity",
+            "Sensitivity",
+            DEFAULT_SENSITIVITY,
+            allowed=(0, 10),
+            slider=(0, 10),
+            step=0.5,
+            grid=(3, 4, 5, 6, 7, 8),
         ),
-        Parameter("hold_off_s", "Hold-off (s)", 10, (0, 3600), (0, 60), 1, detail=True),
+        _weight("dash", "Weight of a dash", 0.9),
+        _weight("gathering", "Weight of a gathering", 0.9),
+        Parameter("memory_s", "Memory in seconds", 120, (5, 3600), (10, 600), 10, detail=True),
+        Parameter(
+            "hold_off_s", "Hold-off in seconds", 5, (0, 3600), (0, 60), 1, grid=(5, 10), detail=True
+        ),
     )
 
     def source(self, counter: str) -> str:
         return "motion"
 
     def detect(self, signals: Signals, settings: Settings) -> Detection:
-        level = _judge(signals, settings)[2].max(axis=0)
-        threshold = 4 * 2 ** ((5 - settings["sensitivity"]) / 4)
+        evidence = weigh(signals, settings["memory_s"])
+        level = (evidence.patterns * _weights(settings)[:, None]).max(axis=0)
+        threshold = _threshold(settings)
         in_alarm = level > threshold
-        alarms: list[int] = []
-        for sample in np.flatnonzero(np.diff(in_alarm, prepend=False) & in_alarm):
-            times_s = signals.times_s
-            if not alarms or times_s[sample] - times_s[alarms[-1]] >= settings["hold_off_s"]:
-                alarms.append(int(sample))
+        high = np.flatnonzero(in_alarm)
+        calm_s = np.diff(signals.times_s[high], prepend=-np.inf)
+        begins = (np.diff(high, prepend=-2) > 1) & (calm_s > settings["hold_off_s"])
         judged = int(np.isfinite(level).sum())
-        warnings = () if judged else ("The video is too short to learn what is usual in it.",)
-        return Detection(np.array(alarms, np.int64), level, threshold, in_alarm, judged, warnings)
+        warnings = () if evidence.has_learnt else (NO_CROWD if judged else TOO_SHORT,)
+        return Detection(high[begins], level, threshold, in_alarm, judged, warnings)
 
     def curves(self, signals: Signals, settings: Settings) -> Mapping[str, Floats]:
-        return dict(zip(TITLES.values(), _judge(signals, settings)[2], strict=True))
+        spreads = weigh(signals, settings["memory_s"]).spreads
+        return dict(zip(TITLES.values(), spreads, strict=True))
 
     def explain(self, signals: Signals, settings: Settings, sample: int) -> Explanation:
-        figures = np.array(_judge(signals, settings))[..., sample].T.tolist()
-        rows = [
-            {"title": title, "value": value, "usual": median, "spreads": spreads}
-            for title, (value, median, spreads) in zip(TITLES.values(), figures, strict=True)
-            if np.isfinite(spreads)
-        ]
-        sentence = " ".join(
-            f"{r['title']} was {r['spreads']:.1f} spreads from usual." for r in rows
+        evidence = weigh(signals, settings["memory_s"])
+        first = int(np.searchsorted(signals.times_s, signals.times_s[sample] - LEAD_IN_S))
+        levels = evidence.patterns[:, sample] * _weights(settings)
+        figures = evidence.figures(sample)
+        if not figures:
+            learning = "Surge is still learning what is usual in this view."
+            sentence = learning if np.isnan(levels[0]) else "No crowd is moving."
+            return Explanation(sentence, first, details={"signals": []})
+
+        leader = int(levels.argmax())
+        level, threshold = levels[leader], _threshold(settings)
+        rows = [{"title": TITLES[name], **figure._asdict()} for name, figure in figures.items()]
+        if level <= threshold:
+            sentence = f"Nothing stands out: the level is {level:.1f}, and an alarm needs more than"
+            return Explanation(f"{sentence} {threshold:.1f}.", first, details={"signals": rows})
+
+        pattern = PATTERNS[leader]
+        box = Box(*signals.boxes[bisect_left(signals.boxes[:, 0], sample) + leader, 1:].tolist())
+        risen = rises({name: figures[name] for name in pattern.weights})
+        sentence = (
+            f"{pattern.headline} {place_of(box)}: {risen}."
+            f" The level is {level:.1f} spreads above usual, past {threshold:.1f}."
         )
-        boxes = [Box(*row[1:].tolist()) for row in signals.boxes[signals.boxes[:, 0] == sample]]
-        return Explanation(
-            sentence or "Not judged yet.", max(0, sample - 1), boxes, {"signals": rows}
-        )
+        return Explanation(sentence, first, [box], {"pattern": pattern.name, "signals": rows})
 
 
-def _judge(signals: Signals, settings: Settings) -> tuple[Floats, Floats, Floats]:
-    values = np.array([signals.channels[name] for name in TITLES], np.float64)
-    median, deviation = np.full((2, *values.shape), np.nan)
-    for stretch in signals.stretches:
-        samples = stretch.start + np.flatnonzero(np.isfinite(values[0, stretch]))
-        if len(samples):
-            median[:, samples], deviation[:, samples] = usual(
-                signals.times_s[samples], values[:, samples], settings["memory_s"]
-            )
-    return values, median, (values - median) / np.maximum(deviation, 0.15 * median + 0.002)
+def _weights(settings: Settings) -> Floats:
+    return np.array([settings.get(pattern.name, 1.0) for pattern in PATTERNS])
+
+
+def _threshold(settings: Settings) -> float:
+    """Each end of the scale doubles or halves it."""
+    return float(DEFAULT_THRESHOLD * 2 ** (1 - settings["sensitivity"] / DEFAULT_SENSITIVITY))
