@@ -48,10 +48,10 @@ def _correlations() -> Iterator[Figure]:
         video = PUBLIC_DATA / "normal" / file
         people = np.loadtxt(PUBLIC_DATA / "counts" / labels, delimiter=",", skiprows=1, usecols=1)
         ours = json.loads(_count(video, ALL).output)
-        frame_at = probe(video).timed().frame_at
+        times_s = probe(video).timed().times_s
         for name in COUNTERS:
             plain = _textbook(video, name)
-            plain_people = people[list(map(frame_at, plain["times_s"]))]
+            plain_people = np.interp(plain["times_s"], times_s, people)
             plain_r = statistics.correlation(plain["counts"], plain_people.tolist())
             yield Figure(
                 f"Correlation of {name} with the people in {file}",

@@ -29,6 +29,9 @@ def counted(finds_by_sample: Iterable[list[Find]], sure_strength: float) -> Iter
     count = None
     for finds in finds_by_sample:
         sure = sum(find.strength >= sure_strength for find in finds)
-        count = (sure + len(finds)) // 2 if count is None else min(max(count, sure), len(finds))
+        if count is None:
+            # About where it settles, so that the start is no event.
+            count = sure + (len(finds) - sure) // 3
+        count = min(max(count, sure), len(finds))
         strongest = sorted(finds, reverse=True)[:count]
         yield Reading({COUNT: count}, [find.box for find in strongest])

@@ -8,8 +8,8 @@ import numpy as np
 from analysis.arrays import Floats
 
 LANES_Y = (0.33, 0.52, 0.73, 0.96)
-GROUPS_PER_LANE = (3, 3, 3, 2)
-GROUP_SIZE = 3
+GROUPS_PER_LANE = (3, 2, 2, 2)
+GROUP_SIZE = 4
 # Lanes are loops that close just outside the frame, so as one group leaves another arrives.
 LANE_START_X, LANE_LENGTH = -0.04, 1.08
 WALK_PER_S = 0.032
@@ -63,8 +63,11 @@ class Crowd:
         self._sway = random.uniform(0, 2 * np.pi, len(lane))[group]
         self._first_step = random.uniform(0, 2 * np.pi, people)
         # The members of a group flee left, down and right.
-        self._exits = np.column_stack([0.5 + 0.6 * seat, random.uniform(0.25, 1.1, people)])
-        self._exits[seat == 0] = [(x, 1.25) for x in random.random(len(lane))]
+        self._exits = np.column_stack(
+            [0.5 + 0.6 * np.sign(seat), random.uniform(0.25, 1.1, people)]
+        )
+        inner = np.abs(seat) < 1
+        self._exits[inner] = [(x, 1.25) for x in 0.5 + seat[inner] * random.random(inner.sum())]
         self._huddle = MEETING_PLACE + random.uniform(-1, 1, (people, 2)) * (0.075, 0.07)
         self._linger_s = random.permutation(np.linspace(*LINGER_S, len(lane)))[group]
 
@@ -92,7 +95,7 @@ class Crowd:
         places = np.column_stack([self._laps(time_s) % 1, self._lane_y])
         places[:, 0] = LANE_START_X + places[:, 0] * LANE_LENGTH
         places[:, 1] += 0.012 * np.sin(0.3 * time_s + self._sway)
-        for incident, starts in self._incidents:
+        for incident, starts in reversed(self._incidents):
             since_s = time_s - incident.time_s
             if since_s > 0:
                 react = self._scattered if incident.kind == "scatter" else self._gathered
@@ -101,6 +104,7 @@ class Crowd:
                 last_lap = self._laps(incident.time_s + gone_s) // 1
                 away = (since_s < gone_s) | (self._laps(time_s) // 1 == last_lap)
                 places[away] = reacting[away]
+                break
         return places
 
     def _laps(self, time_s: Floats | float) -> Floats:

@@ -39,9 +39,8 @@ class Painter:
             Outfit(*(kind[random.integers(len(kind))] for kind in (SHIRTS, TROUSERS, SKINS, HAIR)))
             for _ in range(people)
         ]
-        self._plaza = np.asarray(
-            cv2.resize(_plaza(random), (width, height), None, 0, 0, cv2.INTER_AREA)
-        )
+        plaza = cv2.resize(_plaza(random), (width, height), interpolation=cv2.INTER_AREA)
+        self._plaza = np.asarray(plaza, np.uint8)
 
     def paint(self, poses: Sequence[Pose]) -> Colour:
         picture = self._plaza.copy()
@@ -88,7 +87,7 @@ def _plaza(random: np.random.Generator, width: int = 1280, height: int = 720) ->
     tone += cv2.resize(random.normal(0, 4, (5, 8)), (width, height), None, 0, 0, cv2.INTER_CUBIC)
     tone += random.normal(0, 3, (height, width))
     stone = np.where((row % 6 == 0)[..., None], (200, 186, 170), (208, 202, 190))
-    picture = np.clip(stone + tone[..., None], 0, 255).astype(np.uint8)
+    picture: Colour = np.clip(stone + tone[..., None], 0, 255).astype(np.uint8)
 
     picture[:top] = np.clip(random.normal(0, 8, (top, width, 1)) + GRASS, 0, 255)
     cv2.rectangle(picture, (0, top - 6), (width, top), (228, 224, 214), cv2.FILLED)

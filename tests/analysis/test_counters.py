@@ -5,6 +5,7 @@ import subprocess
 import sys
 import threading
 from dataclasses import replace
+from zipfile import ZipFile
 
 import cv2
 import numpy as np
@@ -113,16 +114,22 @@ def test_later_frames_do_not_change_earlier_counts(plain, clip, name):
     assert counts.tolist() == plain[name].counts[:10].tolist()
 
 
-@each_counter
 @pytest.mark.parametrize(("top", "left"), [(60, 0), (0, 100)])
-def test_black_bars_do_no_harm(filmed, pictures, plain, name, top, left):
-    path = filmed(np.pad(picture, ((top, top), (left, left), (0, 0))) for picture in pictures)
-    boxed = measured(path, [name])[name]
-    assert boxed.counts.mean() == pytest.approx(plain[name].counts.mean(), abs=1)
-    corners_px = boxed.boxes[:, 1:3] * (480 + 2 * left, 270 + 2 * top) - (left, top)
-    assert corners_px.min() > -0.01
-    middle = plain[name].boxes[:, 1:3].mean(axis=0)
-    assert corners_px.mean(axis=0) / (480, 270) == pytest.approx(middle, abs=0.06)
+def test_black_bars_change_nothing(tmp_path, pictures, top, left):
+    def losslessly(bars):
+        with ZipFile(tmp_path / "frames.zip", "w") as archive:
+            for number, picture in enumerate(pictures[:6]):
+                png = cv2.imencode(".png", np.pad(picture, (*bars, (0, 0))))[1]
+                archive.writestr(f"{number}.png", png.tobytes())
+        info = probe(tmp_path / "frames.zip", SCENE.fps)
+        return measure(tmp_path / "frames.zip", info, list(COUNTERS), Sampling())
+
+    bare, boxed = losslessly([(0, 0), (0, 0)]), losslessly([(top, top), (left, left)])
+    for name in COUNTERS:
+        assert boxed[name].counts.tolist() == bare[name].counts.tolist()
+        boxes_px = boxed[name].boxes[:, 1:] * ((480 + 2 * left, 270 + 2 * top) * 2)
+        bare_px = bare[name].boxes[:, 1:] * (480, 270, 480, 270)
+        assert boxes_px - (left, top, 0, 0) == pytest.approx(bare_px, abs=0.01)
 
 
 @each_counter
