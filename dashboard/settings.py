@@ -18,10 +18,12 @@ env = environ.Env()
 env.prefix = "TRITWATCH_"
 
 DATA_DIR = Path(env.str("DATA_DIR", "") or user_data_path("tritwatch")).expanduser().resolve()
-DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
 MEDIA_ROOT = DATA_DIR / "media"
-
-SECRET_KEY = env.str("SECRET_KEY", "") or stored_secret_key(DATA_DIR)
+try:
+    DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
+    SECRET_KEY = env.str("SECRET_KEY", "") or stored_secret_key(DATA_DIR)
+except OSError as error:
+    raise InputError(f"{DATA_DIR} cannot be the data folder: {error.strerror}.") from None
 DEBUG = False
 
 # The address that people type, where that is not this computer's own.
@@ -83,15 +85,18 @@ INSTALLED_APPS = [
     "dashboard.runs",
     "dashboard.teams",
     "dashboard.upkeep",
+    "dashboard.api",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.sessions",
     "django.contrib.messages",
     "django.contrib.staticfiles",
     "axes",
+    "ninja",
 ]
 
 MIDDLEWARE = [
+    "dashboard.upkeep.middleware.ExplainUnknownHost",
     "django.middleware.security.SecurityMiddleware",
     "dashboard.middleware.CompressText",
     "whitenoise.middleware.WhiteNoiseMiddleware",
@@ -159,3 +164,12 @@ LOGGING = {
     "root": {"handlers": ["console"], "level": "WARNING"},
     "loggers": {"django.request": {"level": "ERROR"}},
 }
+
+PASSWORD_RESET_TIMEOUT = 24 * 3600
+SENDS_MAIL = bool(env.str("EMAIL_URL", ""))
+if SENDS_MAIL:
+    if not PUBLIC_URL:
+        raise InputError("TRITWATCH_EMAIL_URL needs TRITWATCH_URL, the address in mailed links.")
+    vars().update(env.email_url())
+    EMAIL_TIMEOUT = 20
+    DEFAULT_FROM_EMAIL = env.str("EMAIL_FROM", f"tritwatch@{_public.hostname}")

@@ -11,4 +11,5 @@ urlpatterns = [
     path("", include("dashboard.teams.urls")),
     path("", include("dashboard.upkeep.urls")),
     path("", include("dashboard.pages.urls")),
+    path("", include("dashboard.api.urls")),
 ]

@@ -1,1 +1,1 @@
-"""Accounts and signing in."""
+"""Accounts: signing in, passwords and personal tokens."""

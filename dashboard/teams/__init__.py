@@ -1,1 +1,1 @@
-"""Working together: invitations, comments and agreement."""
+"""Working together: invitations, assignments, comments and agreement."""
