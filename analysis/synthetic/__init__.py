@@ -39,8 +39,8 @@ def write_scene(path: Path, scene: Scene) -> None:
 
 DEMO_SCENES = {
     "plaza-scatter": Scene(45, (Incident(27, "scatter"),), seed=1),
-    "plaza-gather": Scene(50, (Incident(16, "gather"),), seed=9),
+    "plaza-gather": Scene(50, (Incident(16, "gather"),), seed=5),
     "plaza-two-incidents": Scene(60, (Incident(14, "scatter"), Incident(48, "gather")), seed=12),
-    "plaza-late-scatter": Scene(50, (Incident(40, "scatter"),), seed=26),
+    "plaza-late-scatter": Scene(50, (Incident(40, "scatter"),), seed=3),
     "plaza-quiet": Scene(40, seed=32),
 }

@@ -22,7 +22,7 @@ from analysis.sources import COUNTERS, METERS
 from analysis.synthetic import Scene
 from analysis.video.probe import probe
 from analysis.video.writer import write_video
-from tests.support import AWKWARD_VIDEOS, ROOT
+from tests.support import AWKWARD_VIDEOS, ROOT, public_data
 
 SCENE = Scene(10, seed=5, width=480, height=270, fps=1.5)
 LEFT_HALF = Mask.parse([[[0, 0], [0.5, 0], [0.5, 1], [0, 1]], [[0, 0], [0.4, 0.5], [0, 1]]])
@@ -206,7 +206,7 @@ def test_faint_finds_hold_the_count_but_never_delay_a_change():
     def finds(sure, faint):
         return [Find(strength, Box(strength, 0, 1, 1)) for strength in [1] * faint + [9] * sure]
 
-    readings = list(counted([finds(4, 2), finds(3, 3), finds(5, 0), finds(9, 5), finds(1, 1)], 5))
+    readings = list(counted([finds(4, 3), finds(3, 3), finds(5, 0), finds(9, 5), finds(1, 1)], 5))
     assert [reading.channels[COUNT] for reading in readings] == [5, 5, 5, 9, 2]
     assert [box.x for box in readings[1].boxes] == [9, 9, 9, 1, 1]
 
@@ -215,3 +215,12 @@ def test_names_and_masks_load_no_vision_library():
     code = "import sys, analysis.masks, analysis.sources; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True).split()
     assert not {"av", "cv2", "sklearn"} & set(loaded)
+
+
+@pytest.mark.parametrize(
+    ("name", "textbook_r"), [("blobs", 0.53), ("cascade", 0.4), ("flow", 0.49)]
+)
+def test_counts_follow_real_people_about_as_well_as_the_textbooks(name, textbook_r):
+    signals = measured(public_data("normal/campus.avi"), [name])[name]
+    people = np.loadtxt(public_data("counts/campus_people.csv"), delimiter=",", skiprows=1)[:, 1]
+    assert np.corrcoef(signals.counts, people[signals.frames])[0, 1] >= textbook_r - 0.05
