@@ -16,7 +16,7 @@ def clip_480p() -> Path:
     """20 s of 854x480 at 30 fps, with x264's defaults."""
     source = next((PUBLIC_DATA / "med-full-rate").glob("013.*"))
     looped = "-stream_loop", "-1", "-r", "30", "-i", source, "-t", str(CLIP_S)
-    return _made("480p-20s.mp4", *looped, "-vf", "scale=854:480,setsar=1", *_X264)
+    return made("480p-20s.mp4", *looped, "-vf", "scale=854:480,setsar=1", *_X264)
 
 
 def one_minute_480p() -> Path:
@@ -34,7 +34,7 @@ def ten_minutes_480p() -> Path:
 def clip_1080p() -> Path:
     """20 s as a camera gives it: 4 Mbit/s, with a key frame every 2 s."""
     camera = "-preset", "veryfast", "-b:v", "4M", "-g", "60"
-    return _made("1080p-20s.mp4", "-i", clip_480p(), *_ENLARGE, *_X264, *camera)
+    return made("1080p-20s.mp4", "-i", clip_480p(), *_ENLARGE, *_X264, *camera)
 
 
 def hour_1080p() -> Path:
@@ -44,14 +44,14 @@ def hour_1080p() -> Path:
 def clip_1080p_to_reencode() -> Path:
     """20 s of HEVC, which browsers cannot be relied on to play."""
     x265 = "-c:v", "libx265", "-preset", "ultrafast", "-x265-params", "log-level=error"
-    return _made("1080p-20s-hevc.mp4", "-i", clip_1080p(), *x265, "-b:v", "2M", "-g", "60")
+    return made("1080p-20s-hevc.mp4", "-i", clip_1080p(), *x265, "-b:v", "2M", "-g", "60")
 
 
 def _looped(name: str, clip: Path, seconds: int) -> Path:
-    return _made(name, "-stream_loop", str(seconds // CLIP_S - 1), "-i", clip, "-c", "copy")
+    return made(name, "-stream_loop", str(seconds // CLIP_S - 1), "-i", clip, "-c", "copy")
 
 
-def _made(name: str, *arguments: str | Path) -> Path:
+def made(name: str, *arguments: str | Path) -> Path:
     path = CACHE / name
     if not path.exists():
         CACHE.mkdir(parents=True, exist_ok=True)

@@ -35,7 +35,7 @@ class Crowd:
         self._inflow = _FadingMean(INFLOW_MEMORY_S)
         self._changed_before: Plane | None = None
 
-    def read(self, pair: Pair, unexplained: Bools) -> Reading | None:
+    def read(self, pair: Pair) -> Reading | None:
         """None unless a crowd moves. The boxes are of the rush, the dash and the gathering.
 
         Each signal has a small amount added, which keeps it from being a large multiple of nothing.
@@ -62,7 +62,7 @@ class Crowd:
         signals = {
             "speed": math.exp(haste.sum() / (votes.sum() + 3)),
             "flow": _flow_px(pair, changed, changed_cells) * per_step + 0.2,
-            "erratic": 100 * np.minimum(_cells(unexplained), 0.2).mean() + 0.5,
+            "erratic": 100 * np.minimum(_cells(pair.unexplained), 0.2).mean() + 0.5,
             "fastest": max(local_haste.max(), 0) + 0.4,
             "crowding": 100 * crowding.max() + 2,
             "inflow": 100 * max(inflow.max(), 0) + 2,

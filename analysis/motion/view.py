@@ -1,7 +1,8 @@
 """Lines each picture up with the one before it, so that what still differs is things moving."""
 
-from functools import lru_cache
-from typing import NamedTuple, TypeAlias
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+from typing import TypeAlias
 
 import cv2
 import numpy as np
@@ -22,13 +23,10 @@ NOISE_DEVIATIONS = 3.5
 BACKGROUND_DRIFT_PER_S = 0.03
 # The camera has moved only if undoing its move leaves less than this share of the change.
 STEADIED_CHANGE = 0.9
-# No crowd loses track of this much more of the picture from one sample to the next.
-CUT_SHARE = 0.15
-# Past this ratio of brightness, other things are visible than those that were learnt.
-RELIT_RATIO = 1.5
 
 
-class Pair(NamedTuple):
+@dataclass(frozen=True)
+class Pair:
     """Tones at the working size. `flow` leads from each pixel of `now` to its place in `before`."""
 
     now: Plane
@@ -41,49 +39,44 @@ class Pair(NamedTuple):
     def differs(self, one: Plane, other: Plane) -> Bools:
         return np.asarray(cv2.absdiff(one, other) > self.least_change)
 
+    @cached_property
+    def predicted(self) -> Plane:
+        """`before`, moved along the flow."""
+        x, y = cv2.split(_places(self.now.shape) + self.flow)
+        return np.asarray(
+            cv2.remap(self.before, x, y, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)
+        )
+
+    @cached_property
     def unexplained(self) -> Bools:
-        """Where moving `before` along the flow does not give `now`."""
-        origins = _places(self.now.shape) + self.flow
-        moved = cv2.remap(self.before, origins, None, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)  # type: ignore[call-overload]
-        return self.differs(self.now, moved)
+        return self.differs(self.now, self.predicted)
 
 
 class View:
-    """What one camera shows in one lighting: the latest picture, and the background."""
+    """What one camera shows: the latest picture, and the background."""
 
     def __init__(self, first: Sample) -> None:
         self._start_s = self.time_s = first.time_s
-        self._tones, brightness = _tones(first.grey)
+        self._tones, _ = _tones(first.grey)
         self._background = self._tones
-        self._first_brightness = float(brightness.mean())
-        self._unexplained_share = 1.0
         self._flow_finder = cv2.DISOpticalFlow.create(cv2.DISOPTICAL_FLOW_PRESET_ULTRAFAST)
         self._flow_finder.setFinestScale(1)
 
-    def advance(self, sample: Sample) -> tuple[Pair, Bools] | None:
-        """The next pair and its unexplained pixels, or None if the sample starts another view."""
+    def advance(self, sample: Sample) -> Pair:
         now, brightness = _tones(sample.grey)
-        if not 1 / RELIT_RATIO < brightness.mean() / self._first_brightness < RELIT_RATIO:
-            return None
         relit = np.median((now - self._tones)[::3, ::3])
         before, background = self._tones + relit, self._background + relit
         least_change = np.maximum(NOISE_DEVIATIONS * _noise(now, before, brightness), LEAST_CHANGE)
         flow = self._flow(now, before)
         elapsed_s = sample.time_s - self.time_s
         pair = self._steadied(Pair(now, before, background, least_change, flow, elapsed_s))
-        unexplained = pair.unexplained()
-        share = np.count_nonzero(unexplained) / now.size
-        if share > self._unexplained_share + CUT_SHARE:
-            return None
 
         # A running median, quick at first because the first picture has people in it.
         drift = elapsed_s * max(BACKGROUND_DRIFT_PER_S, 0.5 / (sample.time_s - self._start_s + 1))
         step = np.clip(now - pair.background, -drift, drift, dtype=np.float32)
         self._background = pair.background + step
         self._tones, self.time_s = now, sample.time_s
-        # A repeated picture says nothing about how much is usually unexplained.
-        self._unexplained_share = share or self._unexplained_share
-        return pair, unexplained
+        return pair
 
     def _flow(self, now: Plane, before: Plane) -> Plane:
         one, other = (cv2.convertScaleAbs(tones, None, 80, 128) for tones in (now, before))
@@ -108,7 +101,7 @@ class View:
         if left >= STEADIED_CHANGE * changed:
             return pair
         flow = self._flow(pair.now, before)
-        return pair._replace(before=before, background=moved(pair.background), flow=flow)
+        return replace(pair, before=before, background=moved(pair.background), flow=flow)
 
 
 def _tones(grey: Grey) -> tuple[Plane, Plane]:
@@ -121,12 +114,22 @@ def _tones(grey: Grey) -> tuple[Plane, Plane]:
 
 def _noise(now: Plane, before: Plane, brightness: Plane) -> Plane:
     """The deviation of the change in tone that sensor noise alone makes, at each pixel."""
+    here, below = np.s_[:-1:3, :-1:3], np.s_[1::3, :-1:3]
+    across = np.diff(brightness, axis=1, append=brightness[:, -1:])
     # Masked and burnt-out regions are flat, and have no noise to measure.
-    live = now[::3, :-1:3] != now[::3, 1::3]
-    levels = np.abs((now - before) * brightness)[::3, :-1:3][live]
-    # A quarter of normal noise lies within 0.32 deviations, and a quarter of most scenes is still.
-    quartile = np.partition(levels, len(levels) // 4)[len(levels) // 4] if len(levels) else 0
-    return np.float32(max(quartile / 0.32, 1)) / brightness
+    live = across[here] != 0
+    # Motion inflates the first estimate and texture the second, but noise shows in both.
+    in_time = _quiet_deviation(((now - before) * brightness)[here][live])
+    in_space = _quiet_deviation((across[here] - across[below])[live])
+    return np.float32(max(min(in_time, in_space), 1)) / brightness
+
+
+def _quiet_deviation(differences: Plane) -> float:
+    """Judged by the smallest quarter, which for normal noise lies within 0.32 deviations."""
+    if not differences.size:
+        return 0.0
+    quarter = differences.size // 4
+    return float(np.partition(np.abs(differences), quarter)[quarter]) / 0.32
 
 
 @lru_cache(maxsize=4)

@@ -1,0 +1,62 @@
+"""Notices when the picture stops being comparable with what was learnt about it."""
+
+from enum import Enum, auto
+
+import cv2
+import numpy as np
+
+from analysis.meters import Sample
+from analysis.motion.view import Pair
+
+# Past this change in brightness or noise, other things are visible than before.
+VISIBILITY_RATIO = 1.5
+NOISE_MEMORY_S = 10.0
+# At a cut the mismatch jumps by this much, and at once falls back below this share of its peak.
+CUT_MISMATCH = 0.3
+CUT_RECOVERY = 0.8
+
+
+class Upset(Enum):
+    NONE = auto()
+    # A cut and the first step of a stampede look alike; the next sample tells them apart.
+    DOUBTFUL = auto()
+    NEW_VIEW = auto()
+
+
+class UpsetWatch:
+    def __init__(self, first: Sample) -> None:
+        self._brightness = _brightness(first)
+        self._least_change = 0.0
+        self._mismatch = np.inf
+        self._cut_if_below = -np.inf
+
+    def judge(self, sample: Sample, pair: Pair) -> Upset:
+        mismatch, least_change = _mismatch(pair), float(pair.least_change.mean())
+        is_relit = (
+            not 1 / VISIBILITY_RATIO < _brightness(sample) / self._brightness < VISIBILITY_RATIO
+        )
+        is_clearer = least_change < self._least_change / VISIBILITY_RATIO
+        if is_relit or is_clearer or mismatch < self._cut_if_below:
+            return Upset.NEW_VIEW
+
+        is_jump = mismatch > self._mismatch + CUT_MISMATCH
+        self._cut_if_below = CUT_RECOVERY * mismatch if is_jump else -np.inf
+        self._mismatch = mismatch
+        share = min(pair.elapsed_s / NOISE_MEMORY_S, 1) if self._least_change else 1
+        self._least_change += share * (least_change - self._least_change)
+        return Upset.DOUBTFUL if is_jump else Upset.NONE
+
+
+def _brightness(sample: Sample) -> float:
+    return cv2.mean(sample.grey)[0] + 1
+
+
+def _mismatch(pair: Pair) -> float:
+    """From 0 to about 2: the share that flow leaves unexplained, plus the change in layout."""
+    now, predicted = (
+        cv2.resize(tones, None, None, 1 / 8, 1 / 8, cv2.INTER_AREA)
+        for tones in (pair.now, pair.predicted)
+    )
+    # One minus their correlation, if their contrast is alike; it stays small for blank pictures.
+    layout = (now - predicted).var() / (now.var() + predicted.var() + 0.001)
+    return float(np.count_nonzero(pair.unexplained) / pair.now.size + layout)

@@ -1,0 +1,154 @@
+"""Whether surge's defaults hold on altered copies of the public footage, and what it costs."""
+
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from analysis.detectors.surge import Surge
+from analysis.evaluation import by_class, totals
+from analysis.folders import Folder
+from analysis.frames import FrameTable
+from analysis.label_formats import read_label_file
+from analysis.measure import measure as measure_video
+from analysis.meters import Sample
+from analysis.motion import read_motion
+from analysis.outcomes import Onset, Outcome
+from analysis.sampling import DEFAULT_PERIOD_S, Sampling
+from analysis.scoring import PROTOCOLS
+from analysis.signals import Signals
+from analysis.sources import MOTION
+from analysis.video.probe import probe
+from analysis.video.reader import read_grey
+from benchmarks.footage import made
+from benchmarks.harness import PUBLIC_DATA, Figure, median_seconds
+
+SURGE = Surge()
+STRICT = PROTOCOLS["strict"]
+PAPER_SIZE = 554, 235
+
+
+class Clip(NamedTuple):
+    path: Path
+    onsets: Sequence[Onset]
+
+
+class Copy(NamedTuple):
+    """An FFmpeg filter. It is applied only to clips of at least `least_fps`."""
+
+    name: str
+    filter: str = "null"
+    skipped_s: float = 0
+    least_fps: float = 0
+
+
+COPIES = (
+    Copy("mirrored", "hflip"),
+    Copy("halved", "scale=trunc(iw/4)*2:-2"),
+    Copy("enlarged", "scale=trunc(iw*3/4)*2:-2"),
+    Copy("dimmed", "lutyuv=y=16+(val-16)*0.4"),
+    Copy("noisy", "noise=c0s=12:c0f=t"),
+    Copy("3 s later", skipped_s=3.1),
+    Copy("2 fps", "fps=2", least_fps=10),
+    Copy("5 fps", "fps=5", least_fps=10),
+    Copy("60 fps", "fps=60", least_fps=10),
+)
+
+
+def measure() -> Iterator[Figure]:
+    clips = [
+        clip
+        for name in ("med", "umn", "normal")
+        for clip in _clips(name)
+        if not clip.onsets or any(onset.label == "panic" for onset in clip.onsets)
+    ]
+    originals = [_outcome(clip) for clip in clips]
+    yield from _figures("Original", originals)
+    for copy in COPIES:
+        outcomes = [
+            _outcome(_copied(clip, copy)) if _fps(clip) >= copy.least_fps else original
+            for clip, original in zip(clips, originals, strict=True)
+        ]
+        yield from _figures(copy.name.capitalize(), outcomes)
+
+    (fight,) = map(_outcome, _clips("med-full-rate"))
+    detail = f"fight at {fight.onsets_s[0]:.1f} s; alarms at {np.round(fight.alarms_s, 1)} s"
+    yield Figure("MED 013 at its full rate: alarms", len(fight.alarms_s), "", detail=detail)
+    yield from _costs(clips[0].path)
+
+
+def _clips(name: str) -> list[Clip]:
+    path = PUBLIC_DATA / name
+    labels = read_label_file(path / "labels.csv")
+    folder = Folder(path, labels.videos)
+    folder.probe()
+    return [Clip(path / truth.video, truth.onsets) for truth in folder.truths(labels)]
+
+
+def _fps(clip: Clip) -> float:
+    return round(1 / probe(clip.path).timed().step_s, 2)
+
+
+def _copied(clip: Clip, copy: Copy) -> Clip:
+    table = probe(clip.path).timed()
+    first = int(np.searchsorted(table.times_s, copy.skipped_s))
+    filters = f"trim=start_frame={first},setpts=PTS-STARTPTS,{copy.filter}"
+    x264 = "-c:v", "libx264", "-preset", "superfast", "-pix_fmt", "yuv420p"
+    name = f"surge-{copy.name}-{clip.path.stem}.mp4"
+    path = made(name, "-i", clip.path, "-vf", filters, "-fps_mode", "passthrough", *x264)
+    start_s = table.times_s[first]
+    return Clip(path, [Onset(time_s - start_s, label) for time_s, label in clip.onsets])
+
+
+def _signals(path: Path) -> Signals:
+    return measure_video(path, probe(path), [MOTION], Sampling())[MOTION]
+
+
+def _outcome(clip: Clip) -> Outcome:
+    signals = _signals(clip.path)
+    return Outcome.of(clip.path.name, signals, SURGE.detect(signals, SURGE.settings()), clip.onsets)
+
+
+def _figures(name: str, outcomes: Sequence[Outcome]) -> Iterable[Figure]:
+    panics = by_class(outcomes, STRICT)["panic"]
+    normal = totals([outcome for outcome in outcomes if not outcome.onsets], STRICT)
+    of_all = f"of {panics.found + panics.missed}"
+    return (
+        Figure(f"{name}: sudden onsets found", panics.found, "", at_least=17, detail=of_all),
+        Figure(f"{name}: median delay", panics.median_delay_s or np.nan, "s", at_most=2),
+        Figure(f"{name}: alarms on normal footage", normal.fp, "", at_most=1),
+        Figure(f"{name}: its time in alarm", 100 * (normal.time_in_alarm or 0), "%", at_most=2),
+    )
+
+
+def _costs(path: Path) -> Iterator[Figure]:
+    info, signals = probe(path), _signals(path)
+    pictures = read_grey(path, info, signals.frames, max_side=info.width)
+    # The paper's frame is MED's without its black bars, which are an eighth of it each.
+    bar_px = info.height // 8
+    greys = [cv2.resize(grey[bar_px:-bar_px], PAPER_SIZE) for grey in pictures]
+    started = time.process_time()
+    readings = list(read_motion(map(Sample, signals.times_s.tolist(), greys)))
+    each_ms = 1000 * (time.process_time() - started) / len(readings)
+    yield Figure("CPU for each sample at 554x235", each_ms, "ms", at_most=5)
+
+    for hours in (1, 8):
+        frames = np.arange(round(hours * 3600 / DEFAULT_PERIOD_S))
+        channels = {name: np.resize(v, len(frames)) for name, v in signals.channels.items()}
+        channels["new_view"] = frames == 0
+        table = FrameTable.at_rate(len(frames), 1 / DEFAULT_PERIOD_S)
+        yield Figure(
+            f"Detecting on {hours} h of stored signals",
+            _detecting_ms(Signals.on(table, frames, channels)),
+            "ms",
+            at_most=30 * hours,
+        )
+
+
+def _detecting_ms(signals: Signals) -> float:
+    # A fresh copy each time, as nothing may be remembered from the run before.
+    return 1000 * median_seconds(lambda: SURGE.detect(replace(signals), SURGE.settings()))
