@@ -11,7 +11,5 @@ def analyse(attempt: Attempt) -> None:
     video = Video.objects.select_related("project", "mask").get(pk=attempt.subject_id)
     sampling = video.project.sampling
     measure_missing(video, METERS, sampling, attempt.scratch, attempt.report)
-    methods = methods_of(video.project)
-    with attempt.commit():
-        for method in methods:
-            find_alarms([video], method, sampling)
+    for method in methods_of(video.project):
+        find_alarms([video], method, sampling)

@@ -62,7 +62,7 @@ def test_upload_mark_and_score(first_start, open_page, clips, tmp_path):
         assert alarms
         assert drawn == pytest.approx([alarm["time_s"] for alarm in alarms])
     assert trace(page, "onsets")["x"] == [16, 16, None]
-    assert trace(page, "windows")["x"] == [2.5, 2.5, 29.5, 29.5, None]
+    assert trace(page, "windows")["x"] == [2.5, 2.5, 24, 24, None]
     assert trace(page, "trit threshold")["y"] == [0.85, 0.85]
 
     page.get_by_role("link", name="Videos", exact=True).click()

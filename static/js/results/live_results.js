@@ -53,7 +53,7 @@ export class LiveResults {
   async loadCurves() {
     const curves = await this.#get("counts");
     const timesS = curves.frames.map((frame) => this.player.timesS[frame]);
-    this.curves = { ...curves, timesS, durationS: this.player.durationS };
+    this.curves = { ...curves, timesS };
   }
 
   /** With `only`, the other detectors' results are kept as they are. */

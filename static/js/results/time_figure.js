@@ -21,9 +21,9 @@ export function timeFigure({ curves, verdict, lanes, view, margin, columns }) {
   const { trit, surge } = verdict.detectors;
   const traces = [
     ...countTraces(curves, trit.counter, line),
-    ...levelTraces("trit", trit, curves, line, [0, 1.08]),
-    ...levelTraces("surge", surge, curves, line, surgeRange(surge)),
-    ...onsetTraces(verdict, lanes.length),
+    ...levelTraces("trit", trit, curves, view, line, [0, 1.08]),
+    ...levelTraces("surge", surge, curves, view, line, surgeRange(surge)),
+    ...onsetTraces(verdict, view, lanes.length),
     ...alarmTraces(lanes),
   ];
   const row = (name, options) => ({ domain: ROWS[name].domain, fixedrange: true, nticks: 3, ticklabelstandoff: 6, ...options });
@@ -75,18 +75,18 @@ function countTraces(curves, chosen, line) {
   }));
 }
 
-function levelTraces(row, detector, curves, line, [low, high]) {
+function levelTraces(row, detector, curves, view, line, [low, high]) {
   if (detector.missing) return [{ yaxis: ROWS[row].axis, x: [], y: [], showlegend: false }];
   const shared = { yaxis: ROWS[row].axis, mode: "lines", showlegend: false };
   const timeOf = (sample) => curves.timesS[Math.min(sample, curves.timesS.length - 1)];
   const endOf = (last) => timeOf(curves.after_gaps.includes(last + 1) ? last : last + 1);
   const stretches = detector.in_alarm.map(([first, last]) => [timeOf(first), endOf(last)]);
   return [
-    { ...shared, ...bands(stretches, low, high, "bad-soft"), name: `${row} in alarm` },
+    { ...shared, ...bands(stretches, view, low, high, "bad-soft"), name: `${row} in alarm` },
     {
       ...shared,
       name: `${row} threshold`,
-      x: [0, curves.durationS],
+      x: [view.startS, view.endS],
       y: [detector.threshold, detector.threshold],
       line: { color: colour("bad"), width: 1, dash: "4px,3px" },
       hoverinfo: "skip",
@@ -102,11 +102,11 @@ function levelTraces(row, detector, curves, line, [low, high]) {
   ];
 }
 
-function onsetTraces({ onsets, protocol }, laneCount) {
+function onsetTraces({ onsets, protocol }, view, laneCount) {
   const shared = { yaxis: ROWS.alarms.axis, mode: "lines", showlegend: false };
   const windows = onsets.map(({ time_s: timeS }) => [timeS - protocol.before_s, timeS + protocol.after_s]);
   return [
-    { ...shared, ...bands(merged(windows), 0, laneCount, "good-soft"), name: "windows" },
+    { ...shared, ...bands(merged(windows), view, 0, laneCount, "good-soft"), name: "windows" },
     {
       ...shared,
       name: "onsets",
@@ -135,7 +135,11 @@ function alarmTraces(lanes) {
 }
 
 /** One filled trace for many spans: far quicker to draw than a shape for each. */
-function bands(spans, low, high, fill) {
+function bands(all, view, low, high, fill) {
+  // Plotly distorts a filled outline whose corners are far off screen.
+  const spans = all
+    .map(([from, to]) => [Math.max(from, view.startS), Math.min(to, view.endS)])
+    .filter(([from, to]) => from < to);
   return {
     x: spans.flatMap(([from, to]) => [from, from, to, to, null]),
     y: spans.flatMap(() => [low, high, high, low, null]),
