@@ -40,10 +40,9 @@ class Crowd:
 
         Each signal has a small amount added, which keeps it from being a large multiple of nothing.
         """
-        changed = pair.differs(pair.now, pair.before)
-        arrived = changed & pair.differs(pair.now, pair.background)
-        left = changed & pair.differs(pair.before, pair.background)
-        changed_cells = _cells(changed)
+        arrived = pair.changed & pair.differs(pair.now, pair.background)
+        left = pair.changed & pair.differs(pair.before, pair.background)
+        changed_cells = _cells(pair.changed)
         changed_before, self._changed_before = self._changed_before, changed_cells
         if not (left.any() and _is_crowd(arrived)):
             self._changed_before = None
@@ -61,8 +60,8 @@ class Crowd:
         inflow = self._inflow.add(_convergence(heading * votes[..., None]), pair.elapsed_s)
         signals = {
             "speed": math.exp(haste.sum() / (votes.sum() + 3)),
-            "flow": _flow_px(pair, changed, changed_cells) * per_step + 0.2,
-            "erratic": 100 * np.minimum(_cells(pair.unexplained), 0.2).mean() + 0.5,
+            "flow": _flow_px(pair, changed_cells) * per_step + 0.2,
+            "erratic": 100 * np.minimum(_cells(pair.unexplained()), 0.2).mean() + 0.5,
             "fastest": max(local_haste.max(), 0) + 0.4,
             "crowding": 100 * crowding.max() + 2,
             "inflow": 100 * max(inflow.max(), 0) + 2,
@@ -127,8 +126,8 @@ def _per_cell(found: Steps, arrived: Bools, per_step: float) -> tuple[Plane, Pla
     return _votes(patches * share_per_patch), means[..., 0], heading
 
 
-def _flow_px(pair: Pair, changed: Bools, changed_cells: Plane) -> float:
-    lengths = _cells(np.hypot(pair.flow[..., 0], pair.flow[..., 1]) * changed)
+def _flow_px(pair: Pair, changed_cells: Plane) -> float:
+    lengths = _cells(cv2.magnitude(*cv2.split(pair.flow)) * pair.changed)
     return float(np.average(lengths / (changed_cells + 1e-6), weights=_votes(changed_cells)))
 
 

@@ -11,8 +11,8 @@ from analysis.motion.view import Pair
 # Past this change in brightness or noise, other things are visible than before.
 VISIBILITY_RATIO = 1.5
 NOISE_MEMORY_S = 10.0
-# At a cut the mismatch jumps by this much, and at once falls back below this share of its peak.
-CUT_MISMATCH = 0.3
+# At a cut the mismatch rises by half and this much more, then falls below a share of its peak.
+CUT_MISMATCH = 0.2
 CUT_RECOVERY = 0.8
 
 
@@ -39,7 +39,7 @@ class UpsetWatch:
         if is_relit or is_clearer or mismatch < self._cut_if_below:
             return Upset.NEW_VIEW
 
-        is_jump = mismatch > self._mismatch + CUT_MISMATCH
+        is_jump = mismatch > 1.5 * self._mismatch + CUT_MISMATCH
         self._cut_if_below = CUT_RECOVERY * mismatch if is_jump else -np.inf
         self._mismatch = mismatch
         share = min(pair.elapsed_s / NOISE_MEMORY_S, 1) if self._least_change else 1
@@ -52,11 +52,11 @@ def _brightness(sample: Sample) -> float:
 
 
 def _mismatch(pair: Pair) -> float:
-    """From 0 to about 2: the share that flow leaves unexplained, plus the change in layout."""
-    now, predicted = (
+    """From 0 to about 2: the share of the picture that changed, plus the change in its layout."""
+    now, before = (
         cv2.resize(tones, None, None, 1 / 8, 1 / 8, cv2.INTER_AREA)
-        for tones in (pair.now, pair.predicted)
+        for tones in (pair.now, pair.before)
     )
-    # One minus their correlation, if their contrast is alike; it stays small for blank pictures.
-    layout = (now - predicted).var() / (now.var() + predicted.var() + 0.001)
-    return float(np.count_nonzero(pair.unexplained) / pair.now.size + layout)
+    # About one minus their correlation, except that it stays small for plain pictures.
+    layout = (now - before).var() / (now.var() + before.var() + 0.02)
+    return float(np.count_nonzero(pair.changed) / pair.now.size + layout)

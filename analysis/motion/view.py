@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import cv2
 import numpy as np
@@ -21,8 +21,9 @@ LEAST_CHANGE = 0.15
 BLACK_LIFT = 0.25
 NOISE_DEVIATIONS = 3.5
 BACKGROUND_DRIFT_PER_S = 0.03
+BACKGROUND_FORMS_S = 2.5
 # The camera has moved only if undoing its move leaves less than this share of the change.
-STEADIED_CHANGE = 0.9
+STEADIED_CHANGE = 0.95
 
 
 @dataclass(frozen=True)
@@ -40,16 +41,14 @@ class Pair:
         return np.asarray(cv2.absdiff(one, other) > self.least_change)
 
     @cached_property
-    def predicted(self) -> Plane:
-        """`before`, moved along the flow."""
-        x, y = cv2.split(_places(self.now.shape) + self.flow)
-        return np.asarray(
-            cv2.remap(self.before, x, y, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)
-        )
+    def changed(self) -> Bools:
+        return self.differs(self.now, self.before)
 
-    @cached_property
     def unexplained(self) -> Bools:
-        return self.differs(self.now, self.predicted)
+        """Where moving `before` along the flow does not give `now`."""
+        x, y = cv2.split(_places(self.now.shape) + self.flow)
+        moved = cv2.remap(self.before, x, y, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)
+        return self.differs(self.now, np.asarray(moved))
 
 
 class View:
@@ -69,10 +68,13 @@ class View:
         least_change = np.maximum(NOISE_DEVIATIONS * _noise(now, before, brightness), LEAST_CHANGE)
         flow = self._flow(now, before)
         elapsed_s = sample.time_s - self.time_s
-        pair = self._steadied(Pair(now, before, background, least_change, flow, elapsed_s))
+        pair = Pair(now, before, background, least_change, flow, elapsed_s)
+        age_s = sample.time_s - self._start_s
+        if age_s > BACKGROUND_FORMS_S:
+            pair = self._steadied(pair)
 
         # A running median, quick at first because the first picture has people in it.
-        drift = elapsed_s * max(BACKGROUND_DRIFT_PER_S, 0.5 / (sample.time_s - self._start_s + 1))
+        drift = elapsed_s * max(BACKGROUND_DRIFT_PER_S, 0.5 / (age_s + 1))
         step = np.clip(now - pair.background, -drift, drift, dtype=np.float32)
         self._background = pair.background + step
         self._tones, self.time_s = now, sample.time_s
@@ -88,20 +90,24 @@ class View:
         move, _ = cv2.estimateAffinePartial2D(places, origins, None, cv2.RANSAC, 0.7, 100)
         if move is None:
             return pair
-
-        def moved(tones: Plane) -> Plane:
-            # What has just come into view keeps its present tones, so it counts as unchanged.
-            result = pair.now.copy()
-            flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-            cv2.warpAffine(tones, move, tones.shape[::-1], result, flags, cv2.BORDER_TRANSPARENT)
-            return result
-
-        before = moved(pair.before)
-        changed, left = (np.count_nonzero(pair.differs(pair.now, b)) for b in (pair.before, before))
-        if left >= STEADIED_CHANGE * changed:
+        before = _without_move(pair, pair.before, move)
+        # A crowd that walks one way also looks like a move, but it leaves the background behind.
+        if before is None or (background := _without_move(pair, pair.background, move)) is None:
             return pair
-        flow = self._flow(pair.now, before)
-        return replace(pair, before=before, background=moved(pair.background), flow=flow)
+        return replace(
+            pair, before=before, background=background, flow=self._flow(pair.now, before)
+        )
+
+
+def _without_move(pair: Pair, tones: Plane, move: NDArray[Any]) -> Plane | None:
+    """`tones` as the camera would show them after `move`, if that is clearly more like `now`."""
+    moved = np.full_like(tones, np.nan)
+    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    cv2.warpAffine(tones, move, tones.shape[::-1], moved, flags, cv2.BORDER_TRANSPARENT)
+    seen = ~np.isnan(moved)
+    changed, left = (np.count_nonzero(pair.differs(pair.now, t) & seen) for t in (tones, moved))
+    # What has just come into view keeps its present tones, so it counts as unchanged.
+    return np.where(seen, moved, pair.now) if left < STEADIED_CHANGE * changed else None
 
 
 def _tones(grey: Grey) -> tuple[Plane, Plane]:
