@@ -83,6 +83,7 @@ INSTALLED_APPS = [
     "dashboard.exchange",
     "dashboard.results",
     "dashboard.runs",
+    "dashboard.sharing",
     "dashboard.teams",
     "dashboard.upkeep",
     "dashboard.api",

@@ -8,6 +8,7 @@ urlpatterns = [
     path("", include("dashboard.exchange.urls")),
     path("", include("dashboard.results.urls")),
     path("", include("dashboard.runs.urls")),
+    path("", include("dashboard.sharing.urls")),
     path("", include("dashboard.teams.urls")),
     path("", include("dashboard.upkeep.urls")),
     path("", include("dashboard.pages.urls")),

@@ -1,0 +1,37 @@
+"""Why repeating a run now could give another result."""
+
+from collections import defaultdict
+
+from analysis import __version__
+from dashboard.runs.entries import Entry, some_of
+from dashboard.runs.models import Run
+from dashboard.runs.snapshot import take_snapshot
+
+
+def why_out_of_date(run: Run) -> list[str]:
+    """A sentence for each kind of change; none while the run is current."""
+    then = {entry.video_id: entry for entry in run.entries if entry.series}
+    now = {e.video_id: e for e in take_snapshot(run.project, run.recipe) if e.series}
+    names = defaultdict(list)
+    for video_id, entry in (then | now).items():
+        for change in _changes(then.get(video_id), now.get(video_id)):
+            names[change].append(entry.name)
+    reasons = [change.format(some_of(changed)) for change, changed in names.items()]
+    if run.version != __version__:
+        reasons.append(f"Tritwatch went from version {run.version} to {__version__}.")
+    return reasons
+
+
+def _changes(then: Entry | None, now: Entry | None) -> list[str]:
+    if then is None:
+        return ["{} can now be scored too."]
+    if now is None:
+        return ["{} would no longer be scored."]
+    changes = []
+    if then.onsets != now.onsets:
+        changes.append("The marks changed on {}.")
+    if then.tags != now.tags:
+        changes.append("The tags changed on {}.")
+    if then.series != now.series:
+        changes.append(f"The {'counts' if then.mask == now.mask else 'mask'} changed on {{}}.")
+    return changes

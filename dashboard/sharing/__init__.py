@@ -1,0 +1,1 @@
+"""Runs for people outside the project: read-only links and downloads."""
