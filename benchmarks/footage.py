@@ -31,6 +31,15 @@ def ten_minutes_480p() -> Path:
     return _looped("480p-10min.mp4", clip_480p(), 600)
 
 
+def hour_480p() -> Path:
+    return _looped("480p-1h.mp4", clip_480p(), 3600)
+
+
+def eight_hours_240p() -> Path:
+    small = "-vf", "scale=426:240,setsar=1", "-g", "60", "-crf", "30"
+    return _looped("240p-8h.mp4", made("240p-20s.mp4", "-i", clip_480p(), *small, *_X264), 8 * 3600)
+
+
 def clip_1080p() -> Path:
     """20 s as a camera gives it: 4 Mbit/s, with a key frame every 2 s."""
     camera = "-preset", "veryfast", "-b:v", "4M", "-g", "60"

@@ -65,12 +65,12 @@ class ToReview(BaseModel):
 
 
 class ToCount(BaseModel):
-    """`was` is the count that the browser saw on that frame."""
+    """`was` is the count that the browser saw on that frame. None stands for no count."""
 
     kind: Literal["count"]
     id: UUID
     frame: int
-    count: int
+    count: int | None
     was: int | None = None
 
     def apply(self, video: Video, user: User) -> None:
@@ -81,7 +81,10 @@ class ToCount(BaseModel):
                 f"Frame {self.frame} of {video.name} was counted as {stored.count} in another "
                 "window, and that count was kept."
             )
-        store_counts(video, {self.frame: self.count})
+        if self.count is not None:
+            store_counts(video, {self.frame: self.count})
+        elif stored:
+            stored.delete()
 
 
 Change = Annotated[ToMark | ToReview | ToCount, Field(discriminator="kind")]

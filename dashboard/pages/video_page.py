@@ -22,8 +22,8 @@ MODULES = [
         f"js/video/{name}.js"
         for name in (
             *("actions", "frame_table", "keys", "mark_editor", "mark_list", "marks"),
-            *("mask_shapes", "modes", "outbox", "player", "preview", "status", "timeline"),
-            *("timeline_drawing", "transport", "view"),
+            *("mask_shapes", "modes", "neighbours", "outbox", "player", "preview", "status"),
+            *("timeline", "timeline_drawing", "transport", "view"),
         )
     ),
 ]

@@ -203,6 +203,7 @@ def test_counting_can_be_left_resumed_and_imported(page, url):
     )
     press(page, "0")
     expect(page.locator("#count-place")).to_contain_text("Sample 4 of")
+    press(page, "9", "Control+z")
     assert stored()[:4] == [12, 12, 0, None]
     assert saved_marks(page) == []
 
@@ -223,7 +224,7 @@ def test_drawing_a_mask_for_two_videos(page, url, unused_urls):
     other = next(unused_urls)
     open_video(page, url)
     page.get_by_role("button", name="Mask", exact=True).click()
-    box = page.locator("svg.drawing").bounding_box()
+    box = page.locator(".drawing svg.mask").bounding_box()
 
     def at(x, y):
         return box["x"] + x * box["width"], box["y"] + y * box["height"]

@@ -1,10 +1,16 @@
 import json
 import re
+from itertools import cycle, islice
+from urllib.request import urlopen
 
+import av
 import pytest
 from playwright.sync_api import expect
 
+from analysis.video.playback import TICKS_PER_S
+from analysis.video.writer import encode
 from tests.browser.video_page import (
+    barcode_in,
     barcode_on_screen,
     go_to,
     open_video,
@@ -15,16 +21,35 @@ from tests.browser.video_page import (
     wait_for,
     wait_until_ready,
 )
+from tests.reference.barcode import draw
 from tests.support import AWKWARD_VIDEOS
 
 EXPECTED = json.loads((AWKWARD_VIDEOS / "expected.json").read_text("utf-8"))["files"]
 BARCODED = ["h264_bframes.mp4", "vfr.mp4", "gap_60s.ts", "repeated_timestamps.mkv"]
+STEP_AND_COPY_STAND_IN = """(key) => {
+    document.body.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
+    const isAtOnce = player.frame === player.position;
+    return isAtOnce && document.querySelector(".stand-in canvas")?.toDataURL();
+}"""
+
+
+def write_with_one_key_frame(path):
+    def frames():
+        for number in range(100):
+            frame = av.VideoFrame.from_ndarray(draw(number, 640, 360), "gray")
+            frame = frame.reformat(format="yuv420p")
+            frame.duration = TICKS_PER_S // 25
+            frame.pts = number * frame.duration
+            yield frame
+
+    encode(path, frames(), 25, {"preset": "veryfast", "x264-params": "scenecut=0"})
+    return path
 
 
 @pytest.fixture(scope="module")
-def urls(add_videos):
-    names = [*BARCODED, "single_frame.mp4"]
-    added = add_videos(*(AWKWARD_VIDEOS / name for name in names))
+def urls(add_videos, tmp_path_factory):
+    slow = write_with_one_key_frame(tmp_path_factory.mktemp("slow") / "one_key_frame.mp4")
+    added = add_videos(slow, *(AWKWARD_VIDEOS / name for name in [*BARCODED, "single_frame.mp4"]))
     return {video["name"]: video["url"] for video in added["videos"]}
 
 
@@ -82,6 +107,28 @@ def test_fast_keys_are_never_dropped(page, urls):
 
     page.evaluate("player.speed = 1; player.playRange(20, 25)")
     assert resting_frame(page) == barcode_on_screen(page) == 25
+
+
+def test_steps_far_from_a_key_frame_show_the_right_picture_at_once(page, urls):
+    open_video(page, urls["one_key_frame.mp4"])
+    go_to(page, 60)
+    stood_in = set()
+    for key, frame in islice(cycle(zip(",,..", (59, 58, 59, 60), strict=True)), 40):
+        picture = page.evaluate(STEP_AND_COPY_STAND_IN, key)
+        assert resting_frame(page) == barcode_on_screen(page) == frame
+        if picture:
+            assert barcode_in(urlopen(picture).read()) == frame
+            stood_in.add(key)
+        if len(stood_in) == 2:
+            break
+    assert stood_in == {",", "."}
+
+    expect(page.locator(".stand-in canvas")).to_have_count(0)
+    assert barcode_on_screen(page) == frame
+    press(page, ",", "Space")
+    wait_for(page, "player.frame > 70")
+    press(page, "Space")
+    assert resting_frame(page) == barcode_on_screen(page)
 
 
 def test_a_gap_is_told_and_played_over(page, urls):

@@ -51,9 +51,12 @@ def press(page, *keys):
         page.keyboard.press(key)
 
 
-def barcode_on_screen(page):
-    picture = page.screenshot(clip=page.locator(".picture").bounding_box(), type="jpeg")
+def barcode_in(picture):
     return read_index(cv2.imdecode(np.frombuffer(picture, np.uint8), cv2.IMREAD_GRAYSCALE))
+
+
+def barcode_on_screen(page):
+    return barcode_in(page.screenshot(clip=page.locator(".picture").bounding_box(), type="jpeg"))
 
 
 def saved_marks(page, *fields):

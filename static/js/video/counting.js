@@ -17,6 +17,7 @@ const announceCounts = () => document.dispatchEvent(new Event("counts-changed"))
 export async function setUpCounting({ player, outbox }) {
   const { videoId } = player;
   let frames, counts, counted, lastCount, timer, listening;
+  const [done, undone] = [[], []];
   let typed = null;
   let endedAt = -Infinity;
 
@@ -27,7 +28,7 @@ export async function setUpCounting({ player, outbox }) {
   function note({ kind, frame, count }) {
     const index = lastAtMost(frames, frame);
     if (kind !== "count" || frames[index] !== frame) return;
-    if (counts[index] === null) counted += 1;
+    counted += (count !== null) - (counts[index] !== null);
     counts[index] = count;
   }
 
@@ -45,9 +46,22 @@ export async function setUpCounting({ player, outbox }) {
     if (index >= 0) goTo(index);
   }
 
+  function write(index, count, history = done) {
+    history.push([index, counts[index]]);
+    outbox.add(videoId, { kind: "count", frame: frames[index], count, was: counts[index] });
+  }
+
+  function replay(from, to) {
+    if (from.length === 0) return;
+    const [index, count] = from.pop();
+    write(index, count, to);
+    goTo(index);
+  }
+
   function store(index, count) {
     lastCount = count;
-    outbox.add(videoId, { kind: "count", frame: frames[index], count, was: counts[index] });
+    undone.length = 0;
+    write(index, count);
     if (index !== sample()) return;
     if (index < frames.length - 1) goTo(index + 1);
     else resume();
@@ -86,6 +100,12 @@ export async function setUpCounting({ player, outbox }) {
     } else if (key === "Backspace") {
       if (typed?.digits) type(typed.digits.slice(0, -1));
       else goTo(sample() - 1);
+    } else if (["Ctrl+Z", "Ctrl+Shift+Z", "Ctrl+Y"].includes(key)) {
+      endNumber();
+      if (key === "Ctrl+Z") replay(done, undone);
+      else replay(undone, done);
+    } else if (key === "Delete") {
+      if (isOnSample()) write(sample(), null);
     } else if (typed?.digits && (key === "Enter" || key === " ")) {
       endNumber();
     } else if (!isDigit && key !== "Enter") {
@@ -137,6 +157,7 @@ export async function setUpCounting({ player, outbox }) {
       const rest = remaining ? `${remaining} of ${frames.length} samples still have none.` : "Every sample has one.";
       toast(`Counts imported: ${imported}. ${rest}`, remaining ? "warning" : "success");
       await load();
+      wasFinished = counted === frames.length;
       announceCounts();
       resume();
     } catch (error) {
@@ -152,6 +173,7 @@ export async function setUpCounting({ player, outbox }) {
   }
 
   await load();
+  let wasFinished = counted === frames.length;
   $("#count-strip").replaceChildren(...cells);
   $("#count-resume").onclick = resume;
   $("#count-import").onclick = () => $("#count-file").click();
@@ -167,7 +189,9 @@ export async function setUpCounting({ player, outbox }) {
   outbox.addEventListener("sent", ({ detail }) => {
     if (detail.videoId !== videoId || !detail.changes.some(({ kind }) => kind === "count")) return;
     if (detail.refusals?.length) load();
-    if (counted === frames.length) announceCounts();
+    // An unfinished series has no curve, so the charts need not hear of every count.
+    if (wasFinished || counted === frames.length) announceCounts();
+    wasFinished = counted === frames.length;
   });
 
   return {

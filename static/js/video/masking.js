@@ -15,6 +15,8 @@ export async function setUpMasking({ player }, start) {
   const url = `/videos/${player.videoId}/mask/`;
   const { videos, masks } = await getJson(url);
   const layer = showMask(player, start.mask);
+  // Drawing may begin beside the picture, so that a region can reach its very edge.
+  const area = layer.closest(".player");
   let polygons = [...start.mask];
   let corners = [];
   let pressedAt = null;
@@ -56,24 +58,25 @@ export async function setUpMasking({ player }, start) {
 
   const closeShape = () => corners.length >= 3 && setRegions([...polygons, corners]);
 
-  layer.onpointerdown = (event) => {
-    if (event.button !== 0) return;
-    layer.setPointerCapture(event.pointerId);
+  area.onpointerdown = (event) => {
+    if (event.button !== 0 || !area.matches(".drawing")) return;
+    area.setPointerCapture(event.pointerId);
     pressedAt = pointOf(event);
   };
-  layer.onpointermove = (event) => {
+  area.onpointermove = (event) => {
     const point = pointOf(event);
     if (isDragTo(point)) showMask(player, [...polygons, rectangle(pressedAt, point)]);
     else if (corners.length) showMask(player, polygons, [...corners, point]);
   };
-  layer.onpointerup = (event) => {
+  area.onpointerup = (event) => {
+    if (!pressedAt) return;
     const point = pointOf(event);
     if (isDragTo(point)) {
       const hasArea = Math.min(...pixelsApart(pressedAt, point)) >= 2;
       setRegions(hasArea ? [...polygons, rectangle(pressedAt, point)] : polygons);
     } else if (corners.length && [corners[0], corners.at(-1)].some((end) => isNear(end, point, CLOSING_PIXELS))) {
       closeShape();
-    } else if (pressedAt) {
+    } else {
       corners.push(point);
       showMask(player, polygons, corners);
     }
@@ -109,12 +112,13 @@ export async function setUpMasking({ player }, start) {
     enter() {
       listening = new AbortController();
       document.addEventListener("keydown", onKey, { capture: true, signal: listening.signal });
-      layer.classList.add("drawing");
+      area.classList.add("drawing");
       setRegions(polygons);
     },
     leave() {
       listening.abort();
-      layer.classList.remove("drawing");
+      corners = [];
+      area.classList.remove("drawing");
       showMask(player, start.mask);
     },
   };

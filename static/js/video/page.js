@@ -10,7 +10,7 @@ import { showMask } from "./mask_shapes.js";
 import { bindModes } from "./modes.js";
 import { Outbox } from "./outbox.js";
 import { Player } from "./player.js";
-import { showRefusals, showReviewed, showSaving } from "./status.js";
+import { saveBeforeExport, showRefusals, showReviewed, showSaving } from "./status.js";
 import { Timeline } from "./timeline.js";
 import { frameInAddress, keepAddressCurrent, showTransport } from "./transport.js";
 import { View } from "./view.js";
@@ -39,6 +39,7 @@ bindModes(parts, start);
 if (start.mayLabel) {
   showSaving(outbox);
   showReviewed(marks);
+  saveBeforeExport(outbox);
 }
 addEventListener("focus", () => marks.refresh());
 // Going back shows the page as the browser kept it, which may be from before its last change.

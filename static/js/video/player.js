@@ -3,10 +3,14 @@
 import { element } from "../common/dom.js";
 import { getJson } from "../common/http.js";
 import { FrameTable, clamp } from "./frame_table.js";
+import { Neighbours } from "./neighbours.js";
 
 export const SPEEDS = [0.25, 0.5, 1, 1.5, 2, 4, 8];
 const CANNOT_PLAY = "The video could not be loaded. Trying again…";
 const RETRY_MS = 2000;
+// How long the player rests before it fetches neighbours, and before it seeks to one that is shown.
+const FETCH_AFTER_MS = 100;
+const CATCH_UP_AFTER_MS = 400;
 
 /**
  * Events: "frame" (another frame is on screen), "seek" (another was asked for) and "state"
@@ -19,6 +23,13 @@ export class Player extends EventTarget {
   position = 0;
   #seekWaits = false;
   #stopAt = null;
+  /** The frame in the video element. */
+  #presented = null;
+  #hasMoved = false;
+  #neighbours;
+  #resting;
+  /** Holds a neighbour's picture until the video element has caught up with it. */
+  #standIn = element("div", { class: "stand-in" });
   #problem = element("p", { class: "notice error", role: "alert", hidden: true }, CANNOT_PLAY);
 
   /** Fills `container`, whose size the page sets. Resolves when the first frame is shown. */
@@ -38,14 +49,15 @@ export class Player extends EventTarget {
     this.videoId = videoId;
     this.video = video;
     this.table = new FrameTable(described);
+    this.#neighbours = described.slow_to_seek ? new Neighbours(video, this.table) : null;
     this.overlay = element("div", { class: "overlay" });
     container.classList.add("player");
     container.style.setProperty("--shape", described.width / described.height);
-    container.replaceChildren(element("div", { class: "picture" }, video, this.overlay), this.#problem);
+    container.replaceChildren(element("div", { class: "picture" }, video, this.#standIn, this.overlay), this.#problem);
 
     video.requestVideoFrameCallback(this.#onPresented);
     video.onloadedmetadata = () => this.#goToPosition();
-    video.onseeked = () => this.#seekWaits && this.#goToPosition();
+    video.onseeked = () => this.#onSeeked();
     video.onended = () => this.#endOfRange(this.lastFrame);
     video.ontimeupdate = () => this.#skipGap();
     // The system's media keys pause without going through `pause`.
@@ -72,9 +84,12 @@ export class Player extends EventTarget {
   seek(frame) {
     this.position = clamp(Math.round(frame), 0, this.lastFrame);
     this.#stopAt = null;
-    // Restarting a seek that is under way would show nothing for as long as a key is held.
-    this.#seekWaits = this.video.seeking || this.video.readyState === HTMLMediaElement.HAVE_NOTHING;
-    if (!this.#seekWaits) this.#goToPosition();
+    this.#hasMoved = this.#presented !== null;
+    const picture = !this.playing && this.#neighbours?.pictureOf(this.position);
+    if (picture || Math.abs(this.position - this.frame) <= 1) this.#fetchNeighbours();
+    else this.#neighbours?.stop();
+    if (picture) this.#standInWith(picture);
+    else this.#goToPosition();
     this.#announce("seek");
   }
 
@@ -96,6 +111,8 @@ export class Player extends EventTarget {
 
   play() {
     if (this.position === this.lastFrame) this.seek(0);
+    if (this.#standIn.firstChild) this.#goToPosition();
+    this.#neighbours?.stop();
     // The promise is rejected when a pause comes first, which is no fault.
     this.video.play().catch(() => {});
   }
@@ -119,28 +136,62 @@ export class Player extends EventTarget {
 
   /** Lets go of the connection and the decoder, for pages that open one video after another. */
   close() {
+    clearTimeout(this.#resting);
+    this.#neighbours?.close();
     this.video.onerror = null;
     this.video.removeAttribute("src");
     this.video.load();
   }
 
   #goToPosition() {
+    clearTimeout(this.#resting);
+    // Restarting a seek that is under way would show nothing for as long as a key is held.
+    this.#seekWaits = this.video.seeking || this.video.readyState === HTMLMediaElement.HAVE_NOTHING;
+    if (!this.#seekWaits) this.video.currentTime = this.table.seekTimeS(this.position);
+  }
+
+  #onSeeked() {
+    if (this.#seekWaits) return this.#goToPosition();
+    // A seek to where the element already was presents nothing new.
+    if (this.#standIn.firstChild && this.#presented === this.position) this.#uncover();
+    if (!this.#standIn.firstChild) this.#whenRested(FETCH_AFTER_MS, () => this.#fetchNeighbours());
+  }
+
+  /** Not while the page is loading, which has better uses for the computer. */
+  #fetchNeighbours() {
+    if (!this.playing && this.#hasMoved) this.#neighbours?.fetchAround(this.position);
+  }
+
+  #standInWith(picture) {
+    this.#standIn.replaceChildren(picture);
     this.#seekWaits = false;
-    this.video.currentTime = this.table.seekTimeS(this.position);
+    this.#whenRested(CATCH_UP_AFTER_MS, () => this.#goToPosition());
+    this.frame = this.position;
+    this.#announce("frame");
+  }
+
+  #whenRested(delayMs, act) {
+    clearTimeout(this.#resting);
+    this.#resting = setTimeout(act, delayMs);
   }
 
   #onPresented = (_, { mediaTime }) => {
     this.video.requestVideoFrameCallback(this.#onPresented);
-    this.frame = this.table.frameOfMediaTime(mediaTime);
+    this.#presented = this.table.frameOfMediaTime(mediaTime);
     this.#problem.hidden = true;
     // A frame from before the latest seek may still be reported after it.
     const isCurrent = Math.abs(mediaTime - this.video.currentTime) < this.speed + this.table.stepS;
-    if (this.playing && !this.video.seeking && isCurrent) {
-      this.position = this.frame;
-      if (this.frame >= (this.#stopAt ?? Infinity)) this.#endOfRange(this.#stopAt);
-    }
-    this.#announce("frame");
+    if (this.playing && !this.video.seeking && isCurrent) this.position = this.#presented;
+    const standInIsBetter = this.#standIn.firstChild && this.frame === this.position && this.#presented !== this.position;
+    if (!standInIsBetter) this.#uncover();
+    if (this.playing && this.position >= (this.#stopAt ?? Infinity)) this.#endOfRange(this.#stopAt);
   };
+
+  #uncover() {
+    this.#standIn.replaceChildren();
+    this.frame = this.#presented;
+    this.#announce("frame");
+  }
 
   #endOfRange(frame) {
     this.show(Math.min(frame, this.#stopAt ?? frame));

@@ -21,6 +21,18 @@ export function showSaving(outbox) {
   show();
 }
 
+/** An export must hold the mark that was made a moment before it. */
+export function saveBeforeExport(outbox) {
+  const link = $("#export");
+  link.onclick = async (event) => {
+    if (!outbox.size) return;
+    event.preventDefault();
+    await outbox.send();
+    if (outbox.obstacle) toast("The export would lack the changes that are still waiting. Try again once they are saved.");
+    else location.assign(link.href);
+  };
+}
+
 /** A change that was not saved is told until the person has taken note of it. */
 export function showRefusals(outbox) {
   outbox.addEventListener("sent", ({ detail: { refusals = [] } }) => {

@@ -40,6 +40,7 @@ export class Timeline {
     for (const name of ["change", "select"]) marks.addEventListener(name, redraw);
     view.addEventListener("change", redraw);
     matchMedia("(prefers-color-scheme: dark)").addEventListener("change", restyle);
+    document.fonts.ready.then(redraw);
     new ResizeObserver(restyle).observe(this.#canvas);
 
     const canvas = this.#canvas;

@@ -42,7 +42,7 @@ function box(pen, colour, left, top, width, height, alpha = 1) {
 function tick(pen, { colours, width }, left, text) {
   box(pen, colours["line-strong"], Math.round(left), 5, 1, RULER_HEIGHT - 5);
   pen.fillStyle = colours.muted;
-  if (left + 4 + pen.measureText(text).width <= width) pen.fillText(text, left + 4, 11);
+  if (left >= -1 && left + 4 + pen.measureText(text).width <= width) pen.fillText(text, left + 4, 11);
 }
 
 function drawTimes(pen, scene) {
