@@ -34,7 +34,8 @@ services:
       - |
         test -s "$$POSTGRES_PASSWORD_FILE" ||
           od -An -N32 -tx1 /dev/urandom | tr -d ' \n' > "$$POSTGRES_PASSWORD_FILE"
-        exec docker-entrypoint.sh postgres -c max_connections=300
+        exec docker-entrypoint.sh postgres \
+          -c max_connections=300 -c idle_in_transaction_session_timeout=120s
     environment:
       POSTGRES_USER: tritwatch
       POSTGRES_PASSWORD_FILE: /secrets/database-password

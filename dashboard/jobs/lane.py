@@ -18,13 +18,17 @@ from dashboard.jobs.runner import Runner
 CHECK_EVERY_S = 0.5
 # A runner that has had no job for this long gives its memory back.
 MAX_IDLE_S = 300
+STALLED = (
+    "Stopped after {:g} seconds without progress. "
+    "The file may be damaged in a way that hangs the decoder."
+)
 
 
 class Lane:
     def __init__(self, name: str) -> None:
         self.name = name
         self.slots = slots_in(name)
-        self.running: dict[int, Attempt] = {}
+        self.running: list[Attempt] = []
         self._free = BoundedSemaphore(self.slots)
         self._closing = Event()
         self._idle: list[tuple[float, Runner]] = []
@@ -59,9 +63,8 @@ class Lane:
         self.retire_idle_runners(after_s=0)
 
     def _supervise(self, attempt: Attempt) -> None:
-        self.running[attempt.job_id] = attempt
-        runner = self._runner()
-        has_ended = False
+        runner, has_ended = self._runner(), False
+        self.running.append(attempt)
         try:
             # A runner that died a moment ago is noticed below, like any other crash.
             with suppress(BrokenPipeError):
@@ -76,7 +79,7 @@ class Lane:
             else:
                 runner.kill()
             attempt.remove_scratch()
-            self.running.pop(attempt.job_id, None)
+            self.running.remove(attempt)
 
     def _runner(self) -> Runner:
         with self._idle_lock:
@@ -92,33 +95,33 @@ class Lane:
 
     def _watch(self, attempt: Attempt, runner: Runner) -> bool:
         """Renews the lease until the attempt ends (True) or has to be stopped (False)."""
-        last_progress, checks_without_progress, renewed_s = 0.0, 0, time.monotonic()
+        last_progress, stalled_s = 0.0, 0.0
+        checked_s = renewed_s = time.monotonic()
         while not runner.ends_within(CHECK_EVERY_S):
             if self._closing.is_set():
+                # First, because a runner that hangs may be holding the database's lock.
+                runner.kill()
                 attempt.release()
                 return False
+            previous_s, checked_s = checked_s, time.monotonic()
             try:
                 progress = attempt.current.values_list("progress", flat=True).first()
-                if time.monotonic() - renewed_s > settings.LEASE_S / 5:
+                if progress is None:
+                    # Done or cancelled. A runner that notices by itself can be used again.
+                    return runner.ends_within(2 * CHECK_EVERY_S)
+                # Capped, so that a computer's sleep is not taken for a hang.
+                stalled_s += min(checked_s - previous_s, settings.LEASE_S)
+                if progress != last_progress:
+                    last_progress, stalled_s = progress, 0
+                if stalled_s > settings.STALL_S:
+                    runner.kill()
+                    attempt.fail(STALLED.format(settings.STALL_S))
+                    return False
+                if checked_s - renewed_s > settings.LEASE_S / 5:
                     attempt.current.update(renewed_at=Now())
-                    renewed_s = time.monotonic()
+                    renewed_s = checked_s
             except DATABASE_AWAY:
                 connection.close()
-                continue
-            if progress is None:
-                # Done or cancelled. A runner that notices by itself can be used again.
-                return runner.ends_within(2 * CHECK_EVERY_S)
-            # Checks are counted, not timed, so that a computer's sleep is not taken for a hang.
-            checks_without_progress = (
-                checks_without_progress + 1 if progress == last_progress else 0
-            )
-            last_progress = progress
-            if checks_without_progress * CHECK_EVERY_S > settings.STALL_S:
-                attempt.fail(
-                    f"Stopped after {settings.STALL_S:g} seconds without progress. "
-                    "The file may be damaged in a way that hangs the decoder."
-                )
-                return False
         return True
 
     def _settle(self, attempt: Attempt, runner: Runner) -> None:

@@ -9,7 +9,7 @@ from dataclasses import astuple
 from queue import Empty, SimpleQueue
 from threading import Thread
 
-from django.db import close_old_connections
+from django.db import close_old_connections, connection
 
 from dashboard.jobs.attempts import DATABASE_AWAY, Attempt, perform
 from dashboard.jobs.child import start_child
@@ -58,6 +58,10 @@ class Runner:
 def main() -> None:
     if hasattr(os, "nice"):
         os.nice(NICENESS)
+    if connection.vendor == "sqlite":
+        # Waiting for the disk would hold the one write lock that marks need too. All that a power
+        # cut can now undo is the end of a job, which is then run again.
+        connection.settings_dict["OPTIONS"]["init_command"] += "; PRAGMA synchronous=NORMAL"
     # Whatever a library prints must not pass for the end of an attempt.
     endings = os.dup(sys.stdout.fileno())
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())

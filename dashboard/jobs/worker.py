@@ -20,7 +20,7 @@ from dashboard.jobs.attempts import DATABASE_AWAY, Attempt
 from dashboard.jobs.kinds import HOUSEKEEPING, SHORT
 from dashboard.jobs.lane import Lane
 from dashboard.jobs.models import Job, Worker, one_lease_ago
-from dashboard.jobs.queue import send, waiting_in
+from dashboard.jobs.queue import live_workers, send, waiting_in
 
 log = logging.getLogger(__name__)
 
@@ -85,13 +85,20 @@ def _feed() -> None:
 
 
 def _sweep() -> None:
+    # After the database has been away, others get time to renew their leases too.
+    if live_workers().filter(name=NAME).exists():
+        _recover_lost_jobs()
     slots = {lane.name: lane.slots for lane in lanes.values()}
     Worker.objects.update_or_create(name=NAME, defaults={"slots": slots, "seen_at": Now()})
-    for job in Job.objects.filter(state=Job.State.RUNNING, renewed_at__lt=one_lease_ago()):
-        if not any(job.pk in lane.running for lane in lanes.values()):
-            Attempt.latest(job).crashed("the worker stopped answering")
     for lane in lanes.values():
         lane.retire_idle_runners()
+
+
+def _recover_lost_jobs() -> None:
+    for job in Job.objects.filter(state=Job.State.RUNNING, renewed_at__lt=one_lease_ago()):
+        attempt = Attempt.latest(job)
+        if not any(attempt in lane.running for lane in lanes.values()):
+            attempt.crashed("the worker stopped answering")
 
 
 def _stop_when_launcher_ends() -> None:

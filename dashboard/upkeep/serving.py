@@ -3,6 +3,7 @@
 import logging
 import signal
 import socket
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -46,6 +47,9 @@ def listen(host: str, port: int) -> socket.socket:
 def web_server(listener: socket.socket) -> Any:
     # Waitress warns whenever a request has to wait for a thread, which a page's files often do.
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
+    # A thread gives up the interpreter at each query. With the default of 5 ms to get it back,
+    # a transaction would take many times longer whenever another thread is rendering a page.
+    sys.setswitchinterval(0.0005)
     proxy: dict[str, Any] = {
         "trusted_proxy": settings.TRUSTED_PROXY,
         "trusted_proxy_headers": "x-forwarded-for x-forwarded-proto",

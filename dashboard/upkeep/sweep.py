@@ -11,7 +11,7 @@ from django.db.migrations.recorder import MigrationRecorder
 from django.utils import timezone
 
 from dashboard.jobs.attempts import Attempt, scratch_dir
-from dashboard.jobs.models import Job
+from dashboard.jobs.models import Job, Worker
 from dashboard.runs.models import Run
 from dashboard.upkeep.bin import purge_expired
 from dashboard.upkeep.footage import remove_if_unused
@@ -26,6 +26,7 @@ def sweep() -> None:
     _remove_abandoned_uploads(stale)
     _remove_unlisted_footage(stale)
     _forget_old_jobs(stale)
+    Worker.objects.filter(seen_at__lt=stale).delete()
     import_module(settings.SESSION_ENGINE).SessionStore.clear_expired()
 
 

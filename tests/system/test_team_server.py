@@ -66,7 +66,7 @@ def test_postgresql_restarts_in_the_middle_of_a_job(site, work, job_ends):
     work.hang()
     site.postgres.stop()
     try:
-        assert work.owner.send("GET", "/healthz").status_code == 503
+        assert requests.get(f"{site.url}/healthz").status_code == 503
         if job_ends == "while it is away":
             work.let_go()
             work.assert_nothing_temporary_is_left()

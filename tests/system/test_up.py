@@ -21,7 +21,9 @@ from tests.system.work import Work
 def test_first_start(fresh):
     fresh.start()
     assert requests.get(fresh.first_account_url).status_code == 200
-    assert requests.get(fresh.url, headers={"Host": "other.example"}).status_code == 400
+    refused = requests.get(fresh.url, headers={"Host": "other.example"})
+    assert refused.status_code == 400
+    assert "TRITWATCH_ALLOWED_HOSTS" in refused.text
     assert "already running" in fresh.refusal("up", "--port", 0)
     assert "TRITWATCH_REDIS_URL" in fresh.refusal("worker")
     assert not list(fresh.data_dir.glob("before-upgrade-*"))
