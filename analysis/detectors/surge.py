@@ -22,8 +22,9 @@ TOO_SHORT = "Too short: surge needs about 5 s of one view to learn what is usual
 NO_CROWD = "No crowd moved for long enough to learn what is usual, so there can be no alarm."
 
 
-def _weight(name: str, title: str, default: float) -> Parameter:
-    return Parameter(name, title, default, (0, 10), (0, 2), 0.05, detail=True)
+def _weight(name: str, title: str) -> Parameter:
+    """A rush counts for 1. The other patterns are local, and ordinary life has more of them."""
+    return Parameter(name, title, 0.8, (0, 10), (0, 2), 0.05, grid=(0.8, 1), detail=True)
 
 
 class Surge(Detector):
@@ -40,11 +41,11 @@ class Surge(Detector):
             step=0.5,
             grid=(3, 4, 5, 6, 7, 8),
         ),
-        _weight("dash", "Weight of a dash", 0.9),
-        _weight("gathering", "Weight of a gathering", 0.9),
+        _weight("dash", "Weight of a dash"),
+        _weight("gathering", "Weight of a gathering"),
         Parameter("memory_s", "Memory in seconds", 120, (5, 3600), (10, 600), 10, detail=True),
         Parameter(
-            "hold_off_s", "Hold-off in seconds", 5, (0, 3600), (0, 60), 1, grid=(5, 10), detail=True
+            "hold_off_s", "Hold-off in seconds", 3, (0, 3600), (0, 60), 1, grid=(3, 10), detail=True
         ),
     )
 

@@ -52,17 +52,16 @@ def weigh(signals: Signals, memory_s: float) -> Evidence:
     clock_s = np.cumsum(times_s[busy] - times_s[busy - 1])
     starts = np.searchsorted(busy, view_starts[busy])
 
-    rows = np.vstack([logs[:, busy], np.einsum("ps,sn->pn", _WEIGHTS, logs[:, busy])])
     earlier = np.searchsorted(clock_s, clock_s - LEAST_STEP_S, side="right") - 1
-    before = rows[:, np.maximum(earlier, starts)]
-    rows = np.minimum((rows + before) / 2, np.minimum(rows, before) + LONE_RISE)
-    median, spread = usual(rows, clock_s, starts, memory_s)
+    now, before = logs[:, busy], logs[:, busy[np.maximum(earlier, starts)]]
+    steady = np.minimum((now + before) / 2, np.minimum(now, before) + LONE_RISE)
+    median, spread = usual(steady, clock_s, starts, memory_s)
 
-    figures = np.full((3, len(rows), len(signals)), np.nan)
-    figures[2, len(TITLES) :, times_s - times_s[view_starts] >= LEAST_AGE_S] = 0
-    figures[..., busy] = np.exp(rows), np.exp(median), (rows - median) / spread
-    values, medians, spreads = figures[:, : len(TITLES)]
-    return Evidence(values, medians, spreads, patterns=figures[2, len(TITLES) :])
+    values, medians, spreads = figures = np.full((3, *logs.shape), np.nan)
+    figures[..., busy] = np.exp(steady), np.exp(median), (steady - median) / spread
+    patterns = np.einsum("ps,sn->pn", _WEIGHTS, spreads)
+    patterns[:, np.isnan(logs[0]) & (times_s - times_s[view_starts] >= LEAST_AGE_S)] = 0
+    return Evidence(values, medians, spreads, patterns)
 
 
 def _latest(flags: Bools) -> Ints:

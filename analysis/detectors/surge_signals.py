@@ -17,7 +17,7 @@ LEAST_STEP_S = 0.35
 
 
 class Pattern(NamedTuple):
-    """Signals that rise together in one kind of event, and how much each counts."""
+    """Signals that rise together in one kind of event, and what each one's spreads count for."""
 
     name: str
     headline: str
@@ -26,7 +26,7 @@ class Pattern(NamedTuple):
 
 # A reading has one box for each of these, in this order.
 PATTERNS = (
-    Pattern("rush", "The crowd sped up", {"speed": 0.6, "flow": 0.3, "erratic": 0.2}),
+    Pattern("rush", "The crowd sped up", {"speed": 0.7, "flow": 0.4, "erratic": 0.2}),
     Pattern("dash", "Something moved fast", {"fastest": 0.6, "erratic": 0.6}),
     Pattern("gathering", "People gathered", {"crowding": 0.6, "inflow": 0.6}),
 )

@@ -14,10 +14,11 @@ LEAST_SPREAD = 0.1
 # A short past understates the spread: with this much of it, the variance is doubled.
 DOUBT_S = 4.0
 # An earlier event counts as no further out than this many spreads, or it would hide the next.
-OUTLIER_SPREADS = 2.5
+OUTLIER_SPREADS = 2
 # Judging by this many evenly spaced readings keeps the cost the same for any memory and rate.
 PICKS = 61
-MAD_TO_DEVIATION = 1.4826
+# Three quarters of normal values lie within this many deviations of their median.
+UPPER_QUARTILE_DEVIATIONS = 1.15
 
 
 class Usual(NamedTuple):
@@ -41,7 +42,9 @@ def usual(values: Floats, clock_s: Floats, view_starts: Ints, memory_s: float) -
     past = np.sort(values.astype(np.float32).take(picks, axis=1))
     median = past[..., PICKS // 2]
     distances = np.sort(np.abs(past - median[..., None]))
-    rough = np.maximum(MAD_TO_DEVIATION * distances[..., PICKS // 2, None], LEAST_SPREAD)
+    # What happens for over a quarter of the time is no outlier: think of a crossing with lights.
+    quartile = distances[..., 3 * PICKS // 4, None]
+    rough = np.maximum(quartile / UPPER_QUARTILE_DEVIATIONS, LEAST_SPREAD)
     deviation = np.sqrt(np.square(np.minimum(distances, OUTLIER_SPREADS * rough)).mean(axis=-1))
     doubt = np.sqrt(1 + DOUBT_S / np.maximum(age_s[due] - LAG_S, 1))
     known = np.where((age_s[due] >= LEAST_AGE_S) & (count > 0), 1.0, np.nan)
