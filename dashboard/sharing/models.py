@@ -1,23 +1,18 @@
-import secrets
-
 from django.contrib.auth.models import User
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
+from dashboard.accounts.keys import new_key
 from dashboard.projects.models import Project
 from dashboard.runs.models import Run
-
-
-def new_token() -> str:
-    return secrets.token_urlsafe(32)
 
 
 class Link(models.Model):
     """Whoever holds the token may read one run. Revoking a link deletes it."""
 
     run = models.ForeignKey(Run, models.CASCADE, related_name="links")
-    token = models.CharField(max_length=43, unique=True, default=new_token)
+    token = models.CharField(max_length=43, unique=True, default=new_key)
     with_footage = models.BooleanField(default=False)
     author = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     created_at = models.DateTimeField(auto_now_add=True)

@@ -10,6 +10,7 @@ from django.utils import timezone
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from analysis.errors import InputError
+from dashboard.accounts.keys import address_to_share
 from dashboard.projects.access import fetch
 from dashboard.projects.models import Role
 from dashboard.runs.access import fetch_paper_runs, fetch_run
@@ -45,7 +46,7 @@ def run_links(request: Request, run_id: int) -> HttpResponse:
         )
         return redirect("run-links", run.pk)
     links = [
-        (link, request.build_absolute_uri(link.get_absolute_url()))
+        (link, address_to_share(request, link.get_absolute_url()))
         for link in live_links().filter(run=run).select_related("author")
     ]
     context = {"project": run.project, "run": run, "form": LinkForm(), "links": links}

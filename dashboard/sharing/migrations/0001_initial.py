@@ -4,7 +4,7 @@ import django.db.models.deletion
 from django.conf import settings
 from django.db import migrations, models
 
-import dashboard.sharing.models
+import dashboard.accounts.keys
 
 
 class Migration(migrations.Migration):
@@ -28,7 +28,7 @@ class Migration(migrations.Migration):
                 (
                     "token",
                     models.CharField(
-                        default=dashboard.sharing.models.new_token, max_length=43, unique=True
+                        default=dashboard.accounts.keys.new_key, max_length=43, unique=True
                     ),
                 ),
                 ("with_footage", models.BooleanField(default=False)),
