@@ -15,7 +15,7 @@ from dashboard.videos.models import Video
 
 def counts_by_sample(video: Video, sampling: Sampling) -> dict[int, int | None]:
     """Each sampled frame, in order, with its count if it has one."""
-    stored = dict(video.manual_counts.values_list("frame", "count"))
+    stored = {each.frame: each.count for each in video.manual_counts.all()}
     return {frame: stored.get(frame) for frame in sampling.frames(video.table).tolist()}
 
 

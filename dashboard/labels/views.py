@@ -7,6 +7,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from analysis.count_files import place_counts
 from analysis.limits import MAX_TABLE_BYTES
+from dashboard.labels.blind import require_open
 from dashboard.labels.changes import Batch, account_key, apply_changes
 from dashboard.labels.manual_counts import counts_by_sample, store_counts
 from dashboard.labels.marks import check_frame
@@ -58,6 +59,7 @@ def changes(request: Request, video_id: int) -> JsonResponse:
 @require_safe
 def counts(request: Request, video_id: int) -> JsonResponse:
     video = fetch(request.user, Video, Role.LABELLER, pk=video_id)
+    require_open(video, request.user)
     check_frame(video, 0)
     samples = counts_by_sample(video, video.project.sampling)
     return JsonResponse({"frames": list(samples), "counts": list(samples.values())})
@@ -67,6 +69,7 @@ def counts(request: Request, video_id: int) -> JsonResponse:
 def import_counts(request: Request, video_id: int) -> JsonResponse:
     """Stores nothing that would replace a different count, until `replace` says so."""
     video = fetch(request.user, Video, Role.LABELLER, pk=video_id)
+    require_open(video, request.user)
     check_frame(video, 0)
     form = cleaned(CountsForm(request.POST, request.FILES))
     file = form["file"]

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from django.db.models import prefetch_related_objects
+
 from analysis import __version__
 from analysis.detectors import DETECTORS
 from analysis.errors import InputError
@@ -55,6 +57,8 @@ def find_alarms(videos: Sequence[Video], method: Method, sampling: Sampling) -> 
     """Uses what is stored where it is current, and stores what it has to work out."""
     findings, fresh = Findings(), []
     stored = _stored(videos, method)
+    if method.source == MANUAL:
+        prefetch_related_objects(videos, "manual_counts")
     settings = json.dumps(method.settings, sort_keys=True)
     for video in videos:
         fingerprint = _fingerprint(video, method, sampling, settings)
