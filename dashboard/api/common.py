@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from ninja import Field, Schema
 from ninja.pagination import LimitOffsetPagination
-from pydantic import BaseModel, StringConstraints
+from pydantic import BaseModel, ConfigDict, JsonValue, StringConstraints
 
 MAX_PAGE_SIZE = 1000
 
@@ -15,6 +15,11 @@ ProtocolName = Literal["paper", "strict"]
 
 class Input(BaseModel, extra="forbid", allow_inf_nan=False):
     """A misspelt key is refused, since ignoring it would quietly give another result."""
+
+
+def example(**body: JsonValue) -> ConfigDict:
+    """What the docs page offers to send, in place of one that it makes up."""
+    return ConfigDict(json_schema_extra={"examples": [body]})
 
 
 class Paging(LimitOffsetPagination):

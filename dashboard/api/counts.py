@@ -50,6 +50,7 @@ def get_counts(request: Request, video_id: int) -> Curves:
 def store_manual_counts(request: Request, video_id: int, given: ManualCounts) -> Uncounted:
     """Sets the `manual` counts on these frames. They are scored once every sample has one."""
     video = fetch(request.user, Video, Role.LABELLER, pk=video_id)
+    require_open(video, request.user)
     if not len(given.counts) == len(given.frames) == len(set(given.frames)):
         raise InputError("Give one count for each frame, and each frame once.")
     check_frame(video, 0)

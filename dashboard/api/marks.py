@@ -7,7 +7,7 @@ from ninja.pagination import paginate
 
 from analysis.errors import InputError
 from analysis.events import Event
-from dashboard.api.common import Input, Paging, Text
+from dashboard.api.common import Input, Paging, Text, example
 from dashboard.labels.marks import add_mark, change_mark, check_frame, set_reviewed
 from dashboard.labels.models import Mark
 from dashboard.labels.visible import name_of, visible_marks
@@ -38,6 +38,8 @@ class MarkOut(Schema):
 
 class MarkIn(Input):
     """Give either `frame` or `time_s`."""
+
+    model_config = example(frame=120, label="panic")
 
     frame: int | None = None
     time_s: float | None = None

@@ -36,7 +36,8 @@ class ProjectOut(Schema):
 @router.get("/projects", response=list[ProjectOut], url_name="projects")
 @paginate(Paging)
 def list_projects(request: Request) -> QuerySet[Project]:
-    return projects_of(request.user).annotate(role=F("memberships__role"))
+    role = F("memberships__role")
+    return projects_of(request.user).annotate(role=role)  # type: ignore[no-redef]
 
 
 @router.post("/projects", response={201: ProjectOut}, url_name="projects")

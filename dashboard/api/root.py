@@ -1,8 +1,10 @@
 """The API as a whole: who is calling, and how refusals are worded."""
 
+from django.conf import settings
 from django.contrib.auth.models import User
-from django.core.exceptions import PermissionDenied
+from django.core.exceptions import PermissionDenied, RequestDataTooBig
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.template.defaultfilters import filesizeformat
 from ninja import NinjaAPI, Swagger
 from ninja.errors import AuthenticationError, HttpError, ValidationError
 from ninja.security import HttpBearer
@@ -47,6 +49,9 @@ def refuse(request: HttpRequest, error: Exception) -> HttpResponse:
         case AuthenticationError():
             status, why = 401, "Send a personal token, as Authorization: Bearer TOKEN."
             headers["WWW-Authenticate"] = "Bearer"
+        case HttpError(__cause__=RequestDataTooBig()):
+            limit = filesizeformat(settings.DATA_UPLOAD_MAX_MEMORY_SIZE)
+            status, why = 413, f"A JSON body can have at most {limit}."
         case HttpError():
             status, why = error.status_code, str(error)
         case Http404():

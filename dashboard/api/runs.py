@@ -10,7 +10,7 @@ from analysis.chance import Chance
 from analysis.errors import InputError
 from analysis.evaluation import Totals
 from analysis.sampling import Sampling
-from dashboard.api.common import Input, Paging, ProtocolName, Text
+from dashboard.api.common import Input, Paging, ProtocolName, Text, example
 from dashboard.projects.access import fetch
 from dashboard.projects.models import Project, Role
 from dashboard.runs import actions
@@ -65,11 +65,13 @@ class Scoring(Input):
 class NewRun(Scoring):
     """What is left out is the project's default."""
 
+    model_config = example(detector="trit", counter="flow", tune="none", settings={"tolerance": 3})
+
     detector: Text = ""
     counter: Text = ""
-    settings: dict[Text, int | float | Text | list[int]] = {}
+    settings: dict[Text, float | Text | list[float]] = {}
     tune: Literal["leave-one-out", "all", "none"] = "leave-one-out"
-    axes: dict[Text, list[int | float]] | None = Field(None, description="Values to try.")
+    axes: dict[Text, list[float]] | None = Field(None, description="Values to try.")
     group_tags: list[Text] = Field([], max_length=100, description="Tune each of these apart.")
     period_s: float | None = None
     stride: int | None = Field(None, le=1_000_000)
@@ -83,6 +85,8 @@ class AlarmsOfVideo(Input):
 
 
 class ExternalRun(Scoring):
+    model_config = example(detector="Mine", videos=[{"video": 1, "alarms_s": [4.2, 17.5]}])
+
     detector: Text
     videos: list[AlarmsOfVideo]
 

@@ -68,7 +68,7 @@ def list_videos(request: Request, project_id: int) -> QuerySet[Video]:
 @router.post(IN_PROJECT, response={200: VideoOut, 201: VideoOut}, url_name="videos")
 def upload_video(
     request: Request, project_id: int, file: File[UploadedFile], given: Form[Tagging]
-) -> Status[Video | None]:
+) -> Status[Video]:
     """A whole file of up to 1 GB, with `tags` between commas. For more, see Resumable uploads.
 
     The status is 200 if the project already has this footage. Poll the video until its `state`
@@ -79,8 +79,9 @@ def upload_video(
     upload = uploads.begin(project, request.user, file.name or "", size_bytes)
     uploads.append(upload, file, size_bytes)
     uploads.finish_if_complete(upload)
-    library.add_tags(project.videos.filter(pk=upload.video_id), names)
-    return Status(200 if upload.was_duplicate else 201, upload.video)
+    video = project.videos.get(sha256=upload.sha256)
+    library.add_tags([video], names)
+    return Status(200 if upload.was_duplicate else 201, video)
 
 
 @router.get(VIDEO, response=VideoOut, url_name="video")

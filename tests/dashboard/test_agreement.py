@@ -36,7 +36,7 @@ def test_a_pair_is_scored_under_either_protocol(page, video, owner, labeller):
     label(video, labeller, 96)
     [pair] = page().context["pairs"]
     assert (pair.distances_s, pair.tally.f1) == ([pytest.approx(6)], 1)
-    assert "6.00&nbsp;s apart" in page().text
+    assert "6.00&nbsp;s&nbsp;apart" in page().text
     assert page("?protocol=strict").context["f1"] == 0
     assert page().context["disputed"] == [video]
 

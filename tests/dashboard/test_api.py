@@ -102,6 +102,7 @@ def test_a_mark_is_placed_by_time_moved_and_deleted_with_its_history(script, on_
         ('{"time_s": NaN}', 422, "time_s: "),
         ('{"frame": 1, "note": "\\ud800"}', 422, "note: "),
         ("{", 400, "Cannot parse"),
+        ({"note": "x" * 3_000_000}, 413, "at most"),
     ],
 )
 def test_a_bad_mark_is_refused_with_the_cause(script, on_video, body, status, why):
@@ -148,6 +149,30 @@ def test_a_run_says_whose_marks_it_used(script, in_project, video, owner, labell
     run = script.get(f"{API}/runs/{started['id']}").json()
     assert (run["settings"]["tolerance"], run["videos"][0]["marks_by"]) == (2, "labeller")
     assert script.get(f"{in_project}/runs").json()["items"][0]["state"] == "done"
+
+
+def test_odd_choices_for_a_run_are_refused_before_any_job(script, in_project, video, owner):
+    label(video, owner, 96)
+    for odd in (
+        {"detector": "other"},
+        {"settings": {"tolerence": 3}},
+        {"settings": {"tolerance": [1, 2]}},
+        {"settings": {"tolerance": 10**400}},
+        {"settings": {"quiet_bins": 1.5}},
+        {"settings": {"direction": [1]}},
+        {"tune": "all", "axes": {"tolerance": []}},
+        {"tune": "all", "axes": {"tolerance": [10**400]}},
+        {"tune": "all", "axes": {"direction": [1]}},
+        {"tune": "leave-one-out"},
+        {"period_s": 0},
+        {"stride": 0},
+        {"windows": {"paper": [-1, 1]}},
+        {"labeller": "outsider"},
+        {"tags": ["unused"]},
+    ):
+        asked = {"detector": "trit", "tune": "none"} | odd
+        assert script.post(f"{in_project}/runs", asked, JSON).status_code in (400, 422), odd
+    assert not video.project.runs.exists()
 
 
 def test_someone_elses_alarms_are_scored_like_ours(script, in_project, video, owner):

@@ -24,6 +24,7 @@ function showStanding() {
     : `The ground truth will be ${truth}. Everyone's own marks stay as they are.`;
   $("#settled").replaceChildren(icon("circle-check"), `Settled by ${settledBy}`);
   $("#settled").hidden = $("#reopen").hidden = !settledBy;
+  $("#settle").replaceChildren(icon("circle-check"), length ? "Settle" : "Settle: nothing happens");
   $("#settle").hidden = Boolean(settledBy);
   for (const button of $$("[data-action=mark], [data-action=setEnd]")) button.disabled = Boolean(settledBy);
 }
@@ -34,7 +35,7 @@ function showSelected() {
 
 // The keys for the previous and next event visit everyone's marks.
 const everyones = { get shown() { return marks.all; }, select: (mark) => marks.select(mark) };
-const { previousVideo, ...watching } = watchingActions({ ...parts, marks: everyones });
+const { previousVideo, enlarge, ...watching } = watchingActions({ ...parts, marks: everyones });
 const { mark, markWithClass, setEnd, move, remove } = markingActions(parts, start.classes);
 bindActions({ ...watching, mark, markWithClass, setEnd, move, remove });
 
