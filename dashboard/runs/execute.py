@@ -44,7 +44,9 @@ def execute(attempt: Attempt) -> None:
         run.video_count = len(reports[0].videos)
         run.version, run.finished_at = __version__, timezone.now()
         run.save(update_fields=["entries_json", "video_count", "version", "finished_at"])
-        run.videos.remove(*(entry.video_id for entry, _ in present if entry.left_out))
+        # By way of the table itself, because `run.videos` does not see those in the bin.
+        dropped = [entry.video_id for entry in run.entries if entry.series and entry.left_out]
+        Run.videos.through.objects.filter(run=run, video_id__in=dropped).delete()
         for report in reports:
             run.results.create(
                 protocol=report.protocol.name,
@@ -108,7 +110,8 @@ def _score_given_alarms(
     run: Run, present: Sequence[tuple[Entry, Video]], attempt: Attempt
 ) -> list[Report]:
     recipe = run.recipe
-    outcomes, frames = [], {}
+    outcomes: list[Outcome] = []
+    frames = {}
     for entry, video in present:
         attempt.report(COUNTING_SHARE * len(outcomes) / len(present))
         table, alarms_s = video.table, (recipe.given_alarms_s or {})[video.pk]

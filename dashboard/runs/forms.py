@@ -166,7 +166,7 @@ class RunForm(forms.Form):
             raise InputError("A bin's number depends on the half-width, W, so W cannot be tuned.")
         if bins == [SMALL]:
             usual = self.project.method("trit", self.cleaned_data["counter"]).settings
-            bins = small_variation_bins(settings.get("half_width", usual["half_width"]))
+            bins = small_variation_bins({**usual, **settings}["half_width"])
         return {"quiet_bins": bins, "direction": self.cleaned_data["direction"]}
 
 

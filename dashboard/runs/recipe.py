@@ -7,6 +7,7 @@ from pydantic import BaseModel
 
 from analysis.errors import InputError
 from analysis.grid import Axes, build_grid, checked_axes
+from analysis.limits import MAX_FRAMES
 from analysis.methods import Method
 from analysis.sampling import Sampling
 from analysis.scoring import PROTOCOLS, Protocol
@@ -71,6 +72,8 @@ def recipe_for(
     windows = windows or {}
     if unknown := {protocol or project.protocol_name, *windows} - PROTOCOLS.keys():
         raise InputError(f"There is no protocol {min(unknown)!r}. Choose {', '.join(PROTOCOLS)}.")
+    if sampling and (sampling.stride or 0) > MAX_FRAMES:
+        raise InputError(f"The frame step F can be at most {MAX_FRAMES:,}.")
     method = project.method(detector, counter)
     chosen = {**method.settings, **(settings or {})}
     if tune == "none":

@@ -107,15 +107,11 @@ def pooled_table(title: str, first: str, group: str, summaries: Mapping[str, Sum
         Column("In alarm", percent),
         Column("Delay (s)", tenths),
     ]
-    rows = [
-        [
-            name,
-            (total := summary.totals).tp + total.fn,
-            *score_values(summary),
-            *(total.false_alarms_per_hour, total.time_in_alarm, total.median_delay_s),
-        ]
-        for name, summary in summaries.items()
-    ]
+    rows = []
+    for name, summary in summaries.items():
+        total = summary.totals
+        rates = total.false_alarms_per_hour, total.time_in_alarm, total.median_delay_s
+        rows.append([name, total.tp + total.fn, *score_values(summary), *rates])
     return Table(title, columns, rows, CHANCE_NOTE)
 
 

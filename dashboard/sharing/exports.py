@@ -43,7 +43,8 @@ def run_scores_csv(run: Run, protocol: str) -> str:
 
 
 def paper_scores_csv(paper: PaperTables, runs: Sequence[Run], protocol: str) -> str:
-    rows, settings = [], {}
+    rows = []
+    settings: dict[str, None] = {}
     for run in (run for run in runs if run.finished_at):
         report = run.report(protocol)
         about = _about(run, report)
