@@ -49,7 +49,7 @@ def refuse(request: HttpRequest, error: Exception) -> HttpResponse:
         case AuthenticationError():
             status, why = 401, "Send a personal token, as Authorization: Bearer TOKEN."
             headers["WWW-Authenticate"] = "Bearer"
-        case HttpError(__cause__=RequestDataTooBig()):
+        case RequestDataTooBig():
             limit = filesizeformat(settings.DATA_UPLOAD_MAX_MEMORY_SIZE)
             status, why = 413, f"A JSON body can have at most {limit}."
         case HttpError():
@@ -67,5 +67,5 @@ def refuse(request: HttpRequest, error: Exception) -> HttpResponse:
     return JsonResponse({"error": why}, status=status, headers=headers)
 
 
-for kind in HttpError, Http404, PermissionDenied, ValidationError, InputError:
+for kind in HttpError, Http404, PermissionDenied, ValidationError, RequestDataTooBig, InputError:
     api.add_exception_handler(kind, refuse)  # type: ignore[arg-type]
