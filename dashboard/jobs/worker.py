@@ -48,7 +48,7 @@ def main(*lane_names: str) -> None:
     if SHORT in lanes:
         _repeat(import_string(HOUSEKEEPING), settings.SWEEP_S)
     # Threads, because each task only watches over the runner process that does the work.
-    app.WorkController(  # type: ignore[attr-defined]
+    app.WorkController(
         hostname=NAME,
         queues=lane_names,
         pool_cls="threads",

@@ -11,7 +11,7 @@ from typing import Any
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
 from filelock import FileLock, Timeout
-from waitress import create_server
+from waitress.server import create_server
 
 from analysis.errors import InputError
 
