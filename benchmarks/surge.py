@@ -10,6 +10,7 @@ import cv2
 import numpy as np
 
 from analysis.detectors.surge import Surge
+from analysis.detectors.surge_signals import NEW_VIEW
 from analysis.evaluation import by_class, totals
 from analysis.folders import Folder
 from analysis.frames import FrameTable
@@ -29,6 +30,7 @@ from benchmarks.harness import PUBLIC_DATA, Figure, median_seconds
 
 SURGE = Surge()
 STRICT = PROTOCOLS["strict"]
+NORMAL_CLIPS = "021", "022", "023", "024", "campus", "mall"
 PAPER_SIZE = 554, 235
 
 
@@ -38,11 +40,12 @@ class Clip(NamedTuple):
 
 
 class Copy(NamedTuple):
-    """An FFmpeg filter. It is applied only to clips of at least `least_fps`."""
+    """An FFmpeg filter and a later start. Clips below `least_fps` stay as they are."""
 
     name: str
     filter: str = "null"
     skipped_s: float = 0
+    longest_lead_in_s: float = np.inf
     least_fps: float = 0
 
 
@@ -53,6 +56,7 @@ COPIES = (
     Copy("dimmed", "lutyuv=y=16+(val-16)*0.4"),
     Copy("noisy", "noise=c0s=12:c0f=t"),
     Copy("3 s later", skipped_s=3.1),
+    Copy("from 7 s before the onset", skipped_s=1, longest_lead_in_s=7),
     Copy("2 fps", "fps=2", least_fps=10),
     Copy("5 fps", "fps=5", least_fps=10),
     Copy("60 fps", "fps=60", least_fps=10),
@@ -61,10 +65,11 @@ COPIES = (
 
 def measure() -> Iterator[Figure]:
     clips = [
-        clip
+        Clip(path, panics)
         for name in ("med", "umn", "normal")
-        for clip in _clips(name)
-        if not clip.onsets or any(onset.label == "panic" for onset in clip.onsets)
+        for path, onsets in _clips(name)
+        if (panics := [onset for onset in onsets if onset.label == "panic"])
+        or path.stem in NORMAL_CLIPS
     ]
     originals = [_outcome(clip) for clip in clips]
     yield from _figures("Original", originals)
@@ -95,7 +100,8 @@ def _fps(clip: Clip) -> float:
 
 def _copied(clip: Clip, copy: Copy) -> Clip:
     table = probe(clip.path).timed()
-    first = int(np.searchsorted(table.times_s, copy.skipped_s))
+    starts_s = [onset.time_s - copy.longest_lead_in_s for onset in clip.onsets]
+    first = int(np.searchsorted(table.times_s, max(copy.skipped_s, *starts_s, 0)))
     filters = f"trim=start_frame={first},setpts=PTS-STARTPTS,{copy.filter}"
     x264 = "-c:v", "libx264", "-preset", "superfast", "-pix_fmt", "yuv420p"
     name = f"surge-{copy.name}-{clip.path.stem}.mp4"
@@ -130,7 +136,9 @@ def _costs(path: Path) -> Iterator[Figure]:
     pictures = read_grey(path, info, signals.frames, max_side=info.width)
     # The paper's frame is MED's without its black bars, which are an eighth of it each.
     bar_px = info.height // 8
-    greys = [cv2.resize(grey[bar_px:-bar_px], PAPER_SIZE) for grey in pictures]
+    greys = [
+        np.asarray(cv2.resize(grey[bar_px:-bar_px], PAPER_SIZE), np.uint8) for grey in pictures
+    ]
     started = time.process_time()
     readings = list(read_motion(map(Sample, signals.times_s.tolist(), greys)))
     each_ms = 1000 * (time.process_time() - started) / len(readings)
@@ -139,7 +147,7 @@ def _costs(path: Path) -> Iterator[Figure]:
     for hours in (1, 8):
         frames = np.arange(round(hours * 3600 / DEFAULT_PERIOD_S))
         channels = {name: np.resize(v, len(frames)) for name, v in signals.channels.items()}
-        channels["new_view"] = frames == 0
+        channels[NEW_VIEW] = frames == 0
         table = FrameTable.at_rate(len(frames), 1 / DEFAULT_PERIOD_S)
         yield Figure(
             f"Detecting on {hours} h of stored signals",

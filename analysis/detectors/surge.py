@@ -1,11 +1,11 @@
 """Alarms when a crowd's motion rises far above what is usual for its own scene."""
 
 from bisect import bisect_left
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from analysis.arrays import Floats
+from analysis.arrays import Floats, Ints
 from analysis.detectors.base import Detection, Detector, Explanation, Parameter, Settings
 from analysis.detectors.surge_evidence import weigh
 from analysis.detectors.surge_signals import PATTERNS, TITLES
@@ -63,6 +63,13 @@ class Surge(Detector):
         judged = int(np.isfinite(level).sum())
         warnings = () if evidence.has_learnt else (NO_CROWD if judged else TOO_SHORT,)
         return Detection(high[begins], level, threshold, in_alarm, judged, warnings)
+
+    def alarms_for_grid(self, signals: Signals, grid: Sequence[Settings]) -> tuple[Ints, Ints]:
+        # Points with the same memory share their evidence, if they are taken one after another.
+        order = np.argsort([settings["memory_s"] for settings in grid], kind="stable")
+        places, samples = super().alarms_for_grid(signals, [grid[point] for point in order])
+        by_point = np.argsort(order[places], kind="stable")
+        return order[places][by_point], samples[by_point]
 
     def curves(self, signals: Signals, settings: Settings) -> Mapping[str, Floats]:
         spreads = weigh(signals, settings["memory_s"]).spreads

@@ -12,7 +12,7 @@ LEAST_AGE_S = 3.0
 # Values are logarithms, so this is a tenth of the median.
 LEAST_SPREAD = 0.1
 # A short past understates the spread: with this much of it, the variance is doubled.
-DOUBT_S = 4.0
+DOUBT_S = 3.0
 # An earlier event counts as no further out than this many spreads, or it would hide the next.
 OUTLIER_SPREADS = 2
 # Judging by this many evenly spaced readings keeps the cost the same for any memory and rate.
@@ -40,8 +40,8 @@ def usual(values: Floats, clock_s: Floats, view_starts: Ints, memory_s: float) -
     picks = first[:, None] + count[:, None] * (2 * np.arange(PICKS) + 1) // (2 * PICKS)
 
     past = np.sort(values.astype(np.float32).take(picks, axis=1))
-    median = past[..., PICKS // 2]
-    distances = np.sort(np.abs(past - median[..., None]))
+    median = past[..., PICKS // 2].astype(np.float64)
+    distances = np.sort(np.abs(past - past[..., PICKS // 2, None]))
     # What happens for over a quarter of the time is no outlier: think of a crossing with lights.
     quartile = distances[..., 3 * PICKS // 4, None]
     rough = np.maximum(quartile / UPPER_QUARTILE_DEVIATIONS, LEAST_SPREAD)

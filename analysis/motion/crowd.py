@@ -102,12 +102,15 @@ class _UsualPaces:
 
 def _is_crowd(arrived: Bools) -> bool:
     """Several separate shapes move, or they spread too wide to be one upright person."""
-    _, _, width, height = cv2.boundingRect(arrived.view(np.uint8))
-    if width > max(min(height, 0.6 * arrived.shape[1]), LEAST_CROWD_WIDTH_PX):
-        return np.count_nonzero(arrived) >= LEAST_SHAPES * LEAST_SHAPE_PX
     joined = cv2.dilate(arrived.view(np.uint8), np.ones((7, 7), np.uint8))
     _, shapes = cv2.connectedComponents(joined)
-    return np.count_nonzero(np.bincount(shapes[arrived]) >= LEAST_SHAPE_PX) >= LEAST_SHAPES
+    is_large = np.bincount(shapes[arrived]) >= LEAST_SHAPE_PX
+    if is_large.sum() >= LEAST_SHAPES:
+        return True
+    # Specks are left out, or one far from a lone person would make the two a wide crowd.
+    large = arrived & np.isin(shapes, np.flatnonzero(is_large))
+    _, _, width, height = cv2.boundingRect(large.view(np.uint8))
+    return bool(width > max(min(height, 0.6 * arrived.shape[1]), LEAST_CROWD_WIDTH_PX))
 
 
 def _per_cell(found: Steps, arrived: Bools, per_step: float) -> tuple[Plane, Plane, Plane]:
@@ -120,7 +123,7 @@ def _per_cell(found: Steps, arrived: Bools, per_step: float) -> tuple[Plane, Pla
     sums = np.zeros((rows, columns, 4), np.float32)
     np.add.at(sums, (y, x), figures)
     patches = sums[..., 0]
-    means = sums[..., 1:] / np.maximum(patches, 1)[..., None]
+    means = np.divide(sums[..., 1:], np.maximum(sums[..., :1], 1), dtype=np.float32)
     heading = means[..., 1:] / np.maximum(np.linalg.norm(means[..., 1:], axis=2, keepdims=True), 4)
     share_per_patch = float(arrived.mean()) * patches.size / len(x)
     return _votes(patches * share_per_patch), means[..., 0], heading
@@ -149,7 +152,7 @@ def _cells(pixels: ArrayLike) -> Plane:
 
 
 def _votes(moving_shares: Plane) -> Plane:
-    return np.minimum(moving_shares / FULL_VOTE_SHARE, 1)
+    return np.asarray(np.minimum(moving_shares / FULL_VOTE_SHARE, 1))
 
 
 def _blurred(cells: Plane, radius_cells: float) -> Plane:

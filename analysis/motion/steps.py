@@ -45,9 +45,7 @@ def find_steps(pair: Pair, arrived: Bools, left: Bools) -> Steps:
 
 def _describe(tones: Plane, places: NDArray[np.intp]) -> Plane:
     """A row for each place: its patch, then its position, which makes short steps likelier."""
-    padded = cv2.copyMakeBorder(
-        cv2.blur(tones, (3, 3)), *[PATCH_RADIUS_PX] * 4, cv2.BORDER_REPLICATE
-    )
+    padded = np.pad(cv2.blur(tones, (3, 3)), PATCH_RADIUS_PX, "edge")
     side = 2 * PATCH_RADIUS_PX + 1
     patches = sliding_window_view(padded, (side, side))[:, :, ::2, ::2][places[:, 1], places[:, 0]]
     looks = patches.reshape(len(places), -1) / patches.shape[-1]

@@ -9,6 +9,7 @@ import pytest
 from analysis.detectors.surge import Surge
 from analysis.detectors.surge_signals import NEW_VIEW, PATTERNS, TITLES
 from analysis.frames import FrameTable
+from analysis.grid import build_grid
 from analysis.measure import measure
 from analysis.meters import Sample
 from analysis.motion import read_motion
@@ -79,6 +80,15 @@ def test_sensitivity_and_weights_decide_about_a_small_rise():
     assert alarms_s(signals) == []
     assert alarms_s(signals, sensitivity=8) == alarms_s(signals, gathering=2) == [30.5]
     assert alarms_s(signals, sensitivity=8, gathering=0) == []
+
+
+def test_a_grid_gives_the_alarms_of_each_of_its_points():
+    signals = steady(90, (5, 25, 2, TITLES), (50, 53, 1.4, TITLES), (70, 73, 3, TITLES))
+    grid = build_grid(SURGE, {}, {"sensitivity": [1, 5, 9], "memory_s": [10, 30, 120]})
+    each = [SURGE.detect(signals, settings).alarms.tolist() for settings in grid]
+    assert len(set(map(tuple, each))) > 2
+    found = list(zip(*SURGE.alarms_for_grid(signals, grid), strict=True))
+    assert found == [(point, alarm) for point, alarms in enumerate(each) for alarm in alarms]
 
 
 def test_what_was_learnt_outlasts_an_empty_scene_but_not_a_new_view():

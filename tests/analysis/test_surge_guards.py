@@ -176,6 +176,7 @@ def test_one_person_who_enters_an_empty_scene_and_then_runs_raises_no_alarm(sign
     lefts = np.interp(np.arange(16 * FPS) / FPS, (0, 12, 16), (0, 110, 275)).astype(int)
     for picture, left in zip(pictures[8 * FPS :], lefts, strict=True):
         picture[170 - height_px : 170, left : left + height_px // 3] = person
+    pictures[::2, 20:22, 300:302] = 255  # A blinking lamp is no second person.
     assert alarms_s(signals_of(pictures)) == []
 
 
