@@ -17,6 +17,7 @@ from analysis.methods import MANUAL
 from analysis.tuning import Truth, check_tunable
 from dashboard.jobs.queue import cancel, enqueue
 from dashboard.labels.blind import withheld_videos
+from dashboard.labels.manual_counts import manual_signals
 from dashboard.projects.models import Project
 from dashboard.runs.entries import Entry, with_left_out
 from dashboard.runs.models import ENTRIES, PaperTables, Run
@@ -32,9 +33,13 @@ def start_run(
     project: Project, user: User, recipe: Recipe, paper_tables: PaperTables | None = None
 ) -> Run:
     entries = take_snapshot(project, recipe)
+    if not recipe.is_external and recipe.method.source == MANUAL:
+        _leave_out_unfinished_counts(project, recipe, entries)
     scored = [entry for entry in entries if not entry.left_out]
     _refuse_withheld(project, user, scored)
     try:
+        if entries and not scored:
+            raise InputError("No video can be scored.")
         truths = [Truth(entry.name, entry.onsets, entry.tags) for entry in scored]
         check_tunable(truths, recipe.tune, recipe.group_tags)
         if not any(entry.onsets for entry in scored):
@@ -128,6 +133,16 @@ def delete(run: Run) -> None:
     stop(run)
     run.delete()
     run.project.paper_tables.filter(runs=None).delete()
+
+
+def _leave_out_unfinished_counts(project: Project, recipe: Recipe, entries: list[Entry]) -> None:
+    """A snapshot opens no files, so it cannot tell whether every sample has been counted."""
+    counted = {entry.video_id: entry for entry in entries if not entry.left_out}
+    for video in project.videos.filter(pk__in=counted):
+        try:
+            manual_signals(video, recipe.sampling)
+        except InputError as error:
+            counted[video.pk].left_out = str(error)
 
 
 def _refuse_withheld(project: Project, user: User, scored: Sequence[Entry]) -> None:

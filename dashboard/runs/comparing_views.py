@@ -58,6 +58,11 @@ def start_paper(request: Request, project_id: int) -> HttpResponse:
 @require_safe
 def paper_page(request: Request, tables_id: int) -> HttpResponse:
     paper, runs = fetch_paper_runs(request.user, tables_id)
+    if "out-of-date" in request.GET:
+        # It costs a snapshot for each run, so the page asks for it once the tables are shown.
+        reasons = why_out_of_date(*runs)
+        notice = {"project": paper.project, "recipe": runs[-1].recipe, "out_of_date": reasons}
+        return render(request, "runs/paper_out_of_date.html", notice)
     recipe, name = runs[-1].recipe, request.GET.get("protocol", "")
     is_active = any(run.is_active for run in runs)
     if not is_active and "HX-Request" in request.headers:
@@ -71,7 +76,6 @@ def paper_page(request: Request, tables_id: int) -> HttpResponse:
         "protocol": recipe.protocol_named(name),
         "tables": [] if is_active else paper_tables(runs, name),
         "omissions": omissions(paper, runs),
-        "out_of_date": [] if is_active else why_out_of_date(runs[-1]),
     }
     return render(request, "runs/paper.html", context)
 

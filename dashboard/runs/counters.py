@@ -43,13 +43,13 @@ def load_counts(videos: Sequence[Video], sampling: Sampling) -> dict[Video, Coun
 def agreement_table(title: str, videos: Sequence[Counts]) -> Table:
     columns = [
         *(Column("Counter"), Column("Against"), Column("Samples", "{:,}".format)),
-        *(Column("Correlation", ratio), Column("Mean difference", tenths)),
+        *(Column("Correlation", ratio), Column("Mean absolute difference", tenths)),
     ]
     rows = []
     for one, other in PAIRS:
         pairs = [(each[one], each[other]) for each in videos if one in each and other in each]
         if pairs:
-            rows.append([other, one, *counter_agreement(pairs)])
+            rows.append([one, other, *counter_agreement(pairs)])
     note = "On the frames that both counted. The detector follows the trend, not the level."
     return Table(title, columns, rows, note)
 
@@ -60,7 +60,7 @@ def videos_table(counted: Mapping[Video, Counts], links: Mapping[str, str]) -> T
     columns = [
         Column("Video"),
         *(Column(name, tenths, "Mean count") for name in names),
-        *(Column(f"{other}, {one}", ratio, "Correlation") for one, other in pairs),
+        *(Column(f"{one} with {other}", ratio, "Correlation") for one, other in pairs),
     ]
     rows = [
         [

@@ -14,7 +14,7 @@ NAMES_SHOWN = 3
 class Entry(BaseModel):
     """One video. `series` names the numbers that the detector reads, and changes when they do.
 
-    `series` is empty if the video was `left_out` from the start, rather than by the job.
+    A video that was `left_out` has one only if the fault lay in those numbers.
     """
 
     video_id: int

@@ -48,9 +48,10 @@ def execute(attempt: Attempt) -> None:
         dropped = [entry.video_id for entry in run.entries if entry.series and entry.left_out]
         Run.videos.through.objects.filter(run=run, video_id__in=dropped).delete()
         for report in reports:
+            protocol = report.protocol
             run.results.create(
-                protocol=report.protocol.name,
-                window=str(report.protocol),
+                protocol=protocol.name,
+                window=f"\N{MINUS SIGN}{protocol.before_s:g} to +{protocol.after_s:g} s",
                 summary_json=SUMMARY.dump_json(report.summary).decode(),
                 report_json=report.model_dump_json(),
             )
@@ -128,7 +129,7 @@ def _score_given_alarms(
             )
         )
     if not outcomes:
-        raise InputError("There are no reviewed videos to score.")
+        raise InputError("No video can be scored.")
     return [
         build_report(
             Evaluation(recipe.detector, {}, protocol, recipe.tune, outcomes),

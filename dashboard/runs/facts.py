@@ -29,8 +29,8 @@ def in_words(value: Any) -> str:
 
 
 def chosen_in_words(recipe: Recipe, settings: Mapping[str, Any]) -> str:
-    """The settings that tuning chose, such as "T 3, L 15, t* 0.85"."""
-    return ", ".join(f"{symbol(recipe, name)} {settings[name]}" for name in recipe.axes)
+    """The settings that tuning chose, such as "T = 3, L = 15, t* = 0.85"."""
+    return ", ".join(f"{symbol(recipe, name)} = {settings[name]}" for name in recipe.axes)
 
 
 def facts(run: Run, protocol: Protocol) -> dict[str, str]:

@@ -103,10 +103,10 @@ def _scores(
     title: str, recipe: Recipe, scores: Mapping[str, GroupScore | Report], links: Mapping[str, str]
 ) -> Table:
     """Held-out and tuned figures have chance levels of their own, so each gets a row."""
-    columns = [Column("Counter"), Column("Settings"), Column("Onsets", str)]
+    columns = [Column("Counter"), Column("Settings"), *tables.score_columns()]
     rows = [
-        [counter, tuning, summary.totals.tp + summary.totals.fn, *tables.score_values(summary)]
+        [counter, tuning, *tables.score_values(summary)]
         for counter, score in scores.items()
         for tuning, summary in tables.by_tuning(recipe, score).items()
     ]
-    return Table(title, [*columns, *tables.score_columns("")], rows, tables.CHANCE_NOTE, links)
+    return Table(title, columns, rows, tables.CHANCE_NOTE, links)

@@ -1,6 +1,7 @@
 """Why repeating a run now could give another result."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 
 from analysis import __version__
 from dashboard.runs.entries import Entry, some_of
@@ -8,18 +9,22 @@ from dashboard.runs.models import Run
 from dashboard.runs.snapshot import take_snapshot
 
 
-def why_out_of_date(run: Run) -> list[str]:
-    """A sentence for each kind of change; none while the run is current."""
+def why_out_of_date(*runs: Run) -> list[str]:
+    """A sentence for each kind of change; none while the runs are current."""
+    return list(dict.fromkeys(reason for run in runs for reason in _reasons(run)))
+
+
+def _reasons(run: Run) -> Iterator[str]:
     then = {entry.video_id: entry for entry in run.entries if entry.series}
     now = {e.video_id: e for e in take_snapshot(run.project, run.recipe) if e.series}
     names = defaultdict(list)
     for video_id, entry in (then | now).items():
         for change in _changes(then.get(video_id), now.get(video_id)):
             names[change].append(entry.name)
-    reasons = [change.format(some_of(changed)) for change, changed in names.items()]
+    for change, changed in names.items():
+        yield change.format(some_of(changed))
     if run.version != __version__:
-        reasons.append(f"Tritwatch went from version {run.version} to {__version__}.")
-    return reasons
+        yield f"Tritwatch went from version {run.version} to {__version__}."
 
 
 def _changes(then: Entry | None, now: Entry | None) -> list[str]:

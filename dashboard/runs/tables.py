@@ -17,7 +17,8 @@ CHANCE = "Chance"
 CHANCE_NOTE = (
     "Shifted is the mean F1 of the same alarms moved at random, and p is how often that does as "
     "well. Midpoint is the F1 of one alarm in the middle of each video. A result beats chance "
-    "when p is under 0.05 and its F1 is above the midpoint's."
+    "when p is under 0.05 and its F1 is above the midpoint's. The search is not allowed for, "
+    "so p flatters a figure that was tuned on all."
 )
 
 
@@ -36,7 +37,7 @@ class Column(NamedTuple):
     def style(self) -> str:
         """Its cells' CSS classes."""
         emphasis = "key" if self.title == "F1" else "muted" if self.group == CHANCE else ""
-        return f"number {emphasis}" if self.is_number else ""
+        return f"number {emphasis}" if self.is_number else "text"
 
     def text(self, value: Any) -> str:
         return DASH if value is None else (self.show or str)(value)
@@ -78,41 +79,34 @@ class Table:
         return shown
 
 
-def score_columns(group: str) -> list[Column]:
+def score_columns(group: str = "") -> list[Column]:
     """A pooled F1 goes into a table only with its chance levels."""
     return [
+        Column("Onsets", str),
         *(Column(title, ratio, group) for title in ("Precision", "Recall", "F1")),
-        Column("95%", lambda ends: " to ".join(map(ratio, ends)), group),
+        Column("95% interval", lambda ends: " to ".join(map(ratio, ends)), group),
         Column("Shifted", ratio, CHANCE),
         Column("p", "{:.3f}".format, CHANCE),
         Column("Midpoint", ratio, CHANCE),
-        Column("Beats it", lambda beats: "yes" if beats else "no", CHANCE),
+        Column("Beaten", lambda beaten: "yes" if beaten else "no", CHANCE),
+        Column("False per hour", tenths),
+        Column("In alarm", percent),
+        Column("Delay (s)", tenths),
     ]
 
 
 def score_values(summary: Summary) -> list[Any]:
     total, chance = summary.totals, summary.chance
     return [
-        *(total.precision, total.recall, total.f1, summary.f1_interval),
+        *(total.tp + total.fn, total.precision, total.recall, total.f1, summary.f1_interval),
         *(chance.shifted_f1, chance.p_value, chance.midpoint_f1, chance.better_than_chance),
+        *(total.false_alarms_per_hour, total.time_in_alarm, total.median_delay_s),
     ]
 
 
 def pooled_table(title: str, first: str, group: str, summaries: Mapping[str, Summary]) -> Table:
-    columns = [
-        Column(first),
-        Column("Onsets", str),
-        *score_columns(group),
-        Column("False/h", tenths),
-        Column("In alarm", percent),
-        Column("Delay (s)", tenths),
-    ]
-    rows = []
-    for name, summary in summaries.items():
-        total = summary.totals
-        rates = total.false_alarms_per_hour, total.time_in_alarm, total.median_delay_s
-        rows.append([name, total.tp + total.fn, *score_values(summary), *rates])
-    return Table(title, columns, rows, CHANCE_NOTE)
+    rows = [[name, *score_values(summary)] for name, summary in summaries.items()]
+    return Table(title, [Column(first), *score_columns(group)], rows, CHANCE_NOTE)
 
 
 def by_tuning(recipe: Recipe, score: Report | GroupScore) -> dict[str, Summary]:

@@ -6,6 +6,7 @@ from functools import wraps
 from typing import Any
 
 from django.contrib.auth.decorators import login_not_required
+from django.contrib.auth.models import AnonymousUser
 from django.core.cache import cache
 from django.http import Http404, HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
@@ -28,6 +29,8 @@ def behind_link(kind: str) -> Callable[[View], View]:
     def decorate(view: View) -> View:
         @wraps(view)
         def guarded(request: HttpRequest, token: str, **arguments: Any) -> HttpResponseBase:
+            # A member sees exactly what the link's holder will, with no account menu.
+            request.user = AnonymousUser()
             response = _too_many(request, kind) or _answer(view, request, token, arguments)
             for name, value in PRIVATE_HEADERS.items():
                 response[name] = value

@@ -111,6 +111,7 @@ def test_marks_are_taken_when_the_run_starts(owner, project, marked):
 def test_bad_input_is_refused_before_any_job(owner, project, marked):
     library.add_tags([marked["scatter"]], ["alone"])
     library.add_tags([marked["quiet"]], ["calm"])
+    store_counts(marked["late"], {0: 4})
     many = ",".join(map(str, range(5, 300)))
     for changes, message in [
         ({"tags": "alone"}, "Leave-one-out needs at least 2 reviewed videos, not 1."),
@@ -118,7 +119,7 @@ def test_bad_input_is_refused_before_any_job(owner, project, marked):
         ({"trit-length-grid": many}, "The grid has 14,750 points; the limit is 10,000."),
         ({"trit-tolerance-grid": "2, x"}, "Tolerance, T must be a number"),
         ({"trit-length-grid": "3 4"}, "No point of the grid is possible."),
-        ({"counter": "manual"}, "(it has no manual counts)"),
+        ({"counter": "manual"}, "late.mp4 (its manual counts are unfinished: 1 of"),
         ({"strict-after": "-1"}, "The time after an onset must be from 0"),
         ({"period_s": "nan"}, "Seconds between samples: Enter a number."),
         ({"quiet_bins": "81"}, "a quiet bin must be from 0 to 80"),
@@ -145,14 +146,13 @@ def test_videos_without_marks_or_counts_are_listed(owner, project, marked):
 
 
 def test_a_job_left_with_too_few_videos_fails_and_says_why(owner, project, marked):
-    count_by_hand(marked["scatter"], project, 96)
-    store_counts(marked["late"], {0: 4})
-    url = submit(owner, project, {"detector": "trit", "counter": "manual"}).url
+    url = submit(owner, project).url
+    project.videos.exclude(name="late.mp4").delete()
     assert "Waiting for a worker" in owner.get(url).text
     run_jobs()
     page = owner.get(url).text
     assert "This run failed" in page
-    assert "late.mp4 (its manual counts are unfinished" in page
+    assert "not 1. Left out: quiet.mp4, scatter.mp4 (it was deleted)." in page
 
 
 def test_another_sampling_is_counted_and_can_become_the_default(owner, project, marked):
@@ -217,6 +217,8 @@ def test_the_papers_tables(owner, project, marked, add_video, tmp_path):
     assert "it has no manual counts" in page.text
     assert owner.get(f"{url}downloads/tables.tex").text.count(r"\begin{tabular}") == 4
     assert owner.get(f"{url}downloads/tables.csv").text.count("(tagged lateral)") == 6
+    add_mark(early, owner.user, Event(6))
+    assert owner.get(f"{url}?out-of-date").text.count("The marks changed on early.mp4.") == 1
 
 
 def test_counters_are_held_against_manual_counts(owner, project, marked):
@@ -225,7 +227,7 @@ def test_counters_are_held_against_manual_counts(owner, project, marked):
     store_counts(marked["scatter"], {frame: count + 2 for frame, count in by_frame})
     rows = owner.get(f"/projects/{project.pk}/counters/").context["pooled"].rows
     assert len(rows) == 6
-    assert rows[0] == ["blobs", "manual", len(blobs) - 5, pytest.approx(1), 2]
+    assert rows[0] == ["manual", "blobs", len(blobs) - 5, pytest.approx(1), 2]
 
 
 def test_blind_labelling_hides_a_run_until_its_videos_are_finished(labeller, project, marked, run):

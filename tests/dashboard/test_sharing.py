@@ -93,7 +93,7 @@ def test_downloads_agree_with_the_page_and_carry_chance(viewer, run):
     assert document["total"] == summary.totals.to_json()
     assert document["tuned_on_all"]["chance"]["midpoint_f1"] == summary.chance.midpoint_f1
     assert "late.mp4,120,20.0,onset" in download("alarms.csv").text
-    assert "F1 & 95\\% & Shifted & p & Midpoint" in download("tables.tex").text
+    assert "F1 & 95\\% interval & Shifted & p & Midpoint" in download("tables.tex").text
     assert download("other.txt").status_code == 404
 
 

@@ -6,6 +6,7 @@ import { colour, draw } from "../common/plotly.js";
 const SHARE_AXIS = { range: [-0.02, 1.04], fixedrange: true };
 const LEGEND = { orientation: "h", x: 0, y: -0.2, yanchor: "top" };
 const MOST_LABELLED_CELLS = 300;
+const NARROWEST_SCALE = 0.25;
 
 export function drawWidths(node, { widths, protocol, name }) {
   const curve = (key, title, color, dash, symbol) => ({
@@ -80,14 +81,17 @@ export function drawHeatMap(node, { across, down, f1 }, { axes, midpoint_f1: mid
   const [columns, rows] = [axes[across], axes[down] ?? { title: "", values: [""] }];
   const axis = ({ title }) => ({ title: { text: title }, type: "category", fixedrange: true, showgrid: false, ticks: "" });
   const isSmall = columns.values.length * rows.values.length <= MOST_LABELLED_CELLS;
-  const highest = Math.max(...f1.flat(), midpointF1, 0.01);
-  const ticks = [0, highest].filter((value) => Math.abs(value - midpointF1) > highest / 12);
+  const scores = [...f1.flat().filter((score) => score !== null), midpointF1];
+  // At least this wide a scale, so that a grid of near ties looks flat.
+  const highest = Math.max(...scores, NARROWEST_SCALE);
+  const lowest = Math.min(...scores, highest - NARROWEST_SCALE);
+  const ticks = [lowest, highest].filter((value) => Math.abs(value - midpointF1) > (highest - lowest) / 12);
   return draw(node, [{
     type: "heatmap",
     x: columns.values.map(String),
     y: rows.values.map(String),
     z: f1,
-    zmin: 0,
+    zmin: lowest,
     zmax: highest,
     xgap: isSmall ? 2 : 0,
     ygap: isSmall ? 2 : 0,
