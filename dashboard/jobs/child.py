@@ -27,5 +27,8 @@ def start_child(module: str, *arguments: str, stdout: int | None = None) -> subp
 if __name__ == "__main__":
     # Ctrl-C reaches the whole process group, and the launcher stops its children in order.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    # On Windows, a thread that waits on the standard input can block the loading of libraries.
+    sys.stdin = os.fdopen(os.dup(0))
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     import_module("django").setup()
     import_module(sys.argv[1]).main(*sys.argv[2:])

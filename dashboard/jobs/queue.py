@@ -17,7 +17,7 @@ def enqueue(kind: str, subject_id: int) -> Job:
     job = Job.objects.create(kind=kind, subject_id=subject_id)
     # The embedded broker lives inside the worker, which finds new rows by itself.
     if settings.REDIS_URL:
-        transaction.on_commit(lambda: send(job))
+        transaction.on_commit(lambda: send(job), robust=True)
     return job
 
 
