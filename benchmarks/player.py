@@ -16,7 +16,7 @@ from benchmarks import footage
 from benchmarks.harness import Figure
 from tests.installation import PASSWORD, Installation, wait_until
 
-LOADS = 5
+LOADS = 3
 PLACES = 11
 # A person's pace: how long they look at a new place, and at the next frame.
 LOOK_MS = 700
@@ -27,7 +27,8 @@ window.ready = new Promise((resolve) => document.addEventListener("video-ready",
   window.player = detail.player;
   resolve(performance.now());
 }));
-window.charted = new Promise((resolve) => {
+window.charted = new Promise((resolve, reject) => {
+  setTimeout(() => reject(new Error("The page drew no charts.")), 120000);
   const look = () => document.querySelector("#charts .scatterlayer path")
     ? resolve(performance.now()) : requestAnimationFrame(look);
   look();

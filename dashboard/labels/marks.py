@@ -10,7 +10,7 @@ from django.db import transaction
 
 from analysis.errors import InputError
 from analysis.events import Event
-from dashboard.labels.models import Mark, MarkChange, Review
+from dashboard.labels.models import Mark, MarkChange
 from dashboard.videos.models import Video
 
 MAX_LABEL_LENGTH = 100
@@ -95,12 +95,11 @@ def change_mark(mark: Mark, by: User, *, deleted: bool | None = None, **fields: 
 
 
 def set_reviewed(video: Video, author: User | None, finished: bool) -> None:
-    review = {"video": video, "author": author, "agreed": False}
     if finished:
         check_frame(video, 0)
-        Review.objects.get_or_create(**review)
+        video.reviews.get_or_create(author=author, agreed=False)
     else:
-        Review.objects.filter(**review).delete()
+        video.reviews.filter(author=author, agreed=False).delete()
 
 
 def _unsaved(video: Video, author: User | None, event: Event, origin: str, agreed: bool) -> Mark:

@@ -44,7 +44,7 @@ def frames(request: Request, video_id: int) -> JsonResponse:
 def _is_slow_to_seek(info: VideoInfo) -> bool:
     """A copy that was encoded anew has key frames close together; the original's may not be."""
     group_pixels = info.width * info.height * info.frames / len(info.index.key_frames)
-    return keeps_packets(info) and group_pixels > QUICK_GROUP_PIXELS
+    return bool(keeps_packets(info) and group_pixels > QUICK_GROUP_PIXELS)
 
 
 def _runs(ticks: Ints) -> dict[str, list[int]]:

@@ -3,12 +3,10 @@ import re
 from itertools import cycle, islice
 from urllib.request import urlopen
 
-import av
 import pytest
 from playwright.sync_api import expect
 
-from analysis.video.playback import TICKS_PER_S
-from analysis.video.writer import encode
+from tests.barcoded import write_with_one_key_frame
 from tests.browser.video_page import (
     barcode_in,
     barcode_on_screen,
@@ -21,7 +19,6 @@ from tests.browser.video_page import (
     wait_for,
     wait_until_ready,
 )
-from tests.reference.barcode import draw
 from tests.support import AWKWARD_VIDEOS
 
 EXPECTED = json.loads((AWKWARD_VIDEOS / "expected.json").read_text("utf-8"))["files"]
@@ -33,22 +30,9 @@ STEP_AND_COPY_STAND_IN = """(key) => {
 }"""
 
 
-def write_with_one_key_frame(path):
-    def frames():
-        for number in range(100):
-            frame = av.VideoFrame.from_ndarray(draw(number, 640, 360), "gray")
-            frame = frame.reformat(format="yuv420p")
-            frame.duration = TICKS_PER_S // 25
-            frame.pts = number * frame.duration
-            yield frame
-
-    encode(path, frames(), 25, {"preset": "veryfast", "x264-params": "scenecut=0"})
-    return path
-
-
 @pytest.fixture(scope="module")
 def urls(add_videos, tmp_path_factory):
-    slow = write_with_one_key_frame(tmp_path_factory.mktemp("slow") / "one_key_frame.mp4")
+    slow = write_with_one_key_frame(tmp_path_factory.mktemp("slow") / "one_key_frame.mp4", 640, 360)
     added = add_videos(slow, *(AWKWARD_VIDEOS / name for name in [*BARCODED, "single_frame.mp4"]))
     return {video["name"]: video["url"] for video in added["videos"]}
 
@@ -129,6 +113,23 @@ def test_steps_far_from_a_key_frame_show_the_right_picture_at_once(page, urls):
     wait_for(page, "player.frame > 70")
     press(page, "Space")
     assert resting_frame(page) == barcode_on_screen(page)
+
+
+def test_a_frame_that_the_browser_fails_to_report_is_asked_for_again(page, urls):
+    page.add_init_script(
+        """const request = HTMLVideoElement.prototype.requestVideoFrameCallback;
+        HTMLVideoElement.prototype.requestVideoFrameCallback = function (report) {
+            return request.call(this, (now, frame) => {
+                if (frame.mediaTime < 1 || window.wasLost) return report(now, frame);
+                window.wasLost = true;
+                this.requestVideoFrameCallback(report);
+            });
+        };"""
+    )
+    open_video(page, urls["h264_bframes.mp4"])
+    go_to(page, 50)
+    assert page.evaluate("wasLost")
+    assert barcode_on_screen(page) == 50
 
 
 def test_a_gap_is_told_and_played_over(page, urls):

@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 from tests.reference.barcode import read_index
 
 KEEP_PARTS = "document.addEventListener('video-ready', ({detail}) => Object.assign(window, detail))"
+PLAYER_STATE = """JSON.stringify(player, ["frame", "position", "video", "seeking", "readyState"])"""
 
 
 def open_video(page, url):
@@ -21,23 +22,24 @@ def wait_until_ready(page):
     page.locator(".workbench[data-ready]").wait_for()
 
 
-def wait_for(page, condition):
+def wait_for(page, condition, result="null"):
     """Playwright's own wait_for_function needs eval, which the page's security policy forbids."""
-    page.evaluate(
+    return page.evaluate(
         f"""async () => {{
             const deadline = Date.now() + 60000;
             while (!({condition})) {{
-                if (Date.now() > deadline) throw new Error("Gave up waiting");
+                if (Date.now() > deadline) throw new Error("Stuck: " + {PLAYER_STATE});
                 await new Promise((resolve) => setTimeout(resolve, 10));
             }}
+            return {result};
         }}"""
     )
 
 
 def resting_frame(page):
     """The frame number that the page shows, once the player has stopped moving."""
-    wait_for(page, "!player.playing && !player.video.seeking && player.frame === player.position")
-    return int(page.locator("#frame").input_value())
+    at_rest = "!player.playing && !player.video.seeking && player.frame === player.position"
+    return int(wait_for(page, at_rest, "document.querySelector('#frame').value"))
 
 
 def go_to(page, frame):

@@ -4,6 +4,7 @@ import pytest
 from analysis.events import Event
 from dashboard.labels.marks import add_mark
 from dashboard.videos.library import add_file
+from tests.barcoded import write_with_one_key_frame
 from tests.dashboard.conftest import run_jobs
 from tests.dashboard.test_marks import SCRIPT, new_mark, send
 from tests.support import AWKWARD_VIDEOS
@@ -62,3 +63,12 @@ def test_frame_times_are_sent_as_runs(add_video, owner):
     assert sent("fps_29.97.mp4")["times"]["steps"] == [0, 3003]
     assert sent("vfr.mp4")["playback"] is None
     assert sent("repeated_timestamps.mkv")["playback"] is not None
+
+
+def test_only_a_copy_with_rare_key_frames_is_called_slow_to_seek(add_video, owner, tmp_path):
+    def is_slow(width, height):
+        video = add_video(write_with_one_key_frame(tmp_path / f"{width}.mp4", width, height))
+        return owner.get(f"/videos/{video.pk}/frames/").json()["slow_to_seek"]
+
+    # The largest is encoded anew, with key frames close together.
+    assert [is_slow(160, 90), is_slow(640, 360), is_slow(1280, 540)] == [False, True, False]

@@ -1,7 +1,25 @@
 // The list of marks beside the player.
 
-import { $, $$, element, icon } from "../common/dom.js";
+import { $, element, icon } from "../common/dom.js";
 import { clock } from "../common/format.js";
+
+/** Rows that have not changed stay in place: long lists stay quick, and no click is lost. */
+function rowKeeper(list, makeRow) {
+  let rows = new Map();
+  return (marks, setting = null) => {
+    const earlier = rows;
+    rows = new Map(marks.map((mark) => {
+      const key = JSON.stringify([mark.id, mark.frame, mark.end_frame, mark.label, mark.note, mark.agreed, setting]);
+      return [key, earlier.get(key) ?? makeRow(mark)];
+    }));
+    for (const [key, row] of earlier) if (!rows.has(key)) row.remove();
+    let next = list.firstChild;
+    for (const row of rows.values()) {
+      if (row === next) next = row.nextSibling;
+      else list.insertBefore(row, next);
+    }
+  };
+}
 
 export function showMarkList({ player, marks }, mayLabel) {
   const list = $("#mark-list");
@@ -46,24 +64,24 @@ export function showMarkList({ player, marks }, mayLabel) {
   }
 
   function showSelection() {
-    const id = marks.selected?.id;
-    for (const button of $$("button", list)) button.ariaCurrent = button.dataset.id === id || null;
-    const chosen = $("[aria-current]", list);
-    const area = $("#mark-area");
+    const previous = $("[aria-current]", list);
+    const chosen = marks.selected && $(`[data-id="${marks.selected.id}"]`, list);
+    if (chosen === previous) return;
+    previous?.removeAttribute("aria-current");
     if (!chosen) return;
+    chosen.ariaCurrent = true;
     // scrollIntoView would also scroll the page, where the columns are stacked.
-    const [inner, outer] = [chosen.getBoundingClientRect(), area.getBoundingClientRect()];
+    const area = $("#mark-area");
+    const [inner, outer] = [chosen.parentNode.getBoundingClientRect(), area.getBoundingClientRect()];
     area.scrollTop += Math.min(0, inner.top - outer.top) + Math.max(0, inner.bottom - outer.bottom);
   }
 
-  let drawn;
+  const showRows = rowKeeper(list, row);
+  const showDeletedRows = rowKeeper($("#deleted ul"), deletedRow);
+
   function show() {
-    const state = JSON.stringify([marks.shown, marks.deleted, marks.reviewed, standing()], (name, value) => (name === "revision" ? 0 : value));
-    // A click would be lost if the server's answer replaced the row under the pointer.
-    if (state === drawn) return;
-    drawn = state;
-    const hadFocus = list.contains(document.activeElement);
-    list.replaceChildren(...marks.shown.map(row));
+    showRows(marks.shown.toSorted((a, b) => b.agreed - a.agreed), marks.settled);
+    showDeletedRows(marks.deleted);
     $("#mark-total").textContent = marks.shown.length || "";
     Object.assign($("#standing"), { textContent: standing(), hidden: !standing() });
     const isQuiet = marks.reviewed || marks.settled || marks.reviewers.length > 0;
@@ -71,9 +89,7 @@ export function showMarkList({ player, marks }, mayLabel) {
     $("#nothing-happens").hidden = marks.shown.length > 0 || !isQuiet;
     $("#deleted").hidden = !mayLabel || marks.deleted.length === 0;
     $("#deleted summary").textContent = `${marks.deleted.length} deleted`;
-    $("#deleted ul").replaceChildren(...marks.deleted.map(deletedRow));
     showSelection();
-    if (hadFocus) $("[aria-current]", list)?.focus({ preventScroll: true });
   }
 
   marks.addEventListener("change", show);

@@ -1,6 +1,6 @@
 // A video player that knows exactly which frame is on screen. It needs css/player.css.
 
-import { element } from "../common/dom.js";
+import { $, element } from "../common/dom.js";
 import { getJson } from "../common/http.js";
 import { FrameTable, clamp } from "./frame_table.js";
 import { Neighbours } from "./neighbours.js";
@@ -11,6 +11,7 @@ const RETRY_MS = 2000;
 // How long the player rests before it fetches neighbours, and before it seeks to one that is shown.
 const FETCH_AFTER_MS = 100;
 const CATCH_UP_AFTER_MS = 400;
+const ASK_AGAIN = { afterMs: 250, times: 3, shiftS: 0.0001 };
 
 /**
  * Events: "frame" (another frame is on screen), "seek" (another was asked for) and "state"
@@ -28,14 +29,18 @@ export class Player extends EventTarget {
   #hasMoved = false;
   #neighbours;
   #resting;
+  #checking;
+  #timesAsked = 0;
   /** Holds a neighbour's picture until the video element has caught up with it. */
   #standIn = element("div", { class: "stand-in" });
   #problem = element("p", { class: "notice error", role: "alert", hidden: true }, CANNOT_PLAY);
+  #loading = element("p", { class: "notice loading", hidden: true });
 
   /** Fills `container`, whose size the page sets. Resolves when the first frame is shown. */
   static async open(container, videoId, frame = 0) {
     const src = `/videos/${videoId}/files/copy.mp4`;
-    const video = element("video", { src, preload: "auto", playsinline: true });
+    // A page may put the element there itself, so that loading starts before its scripts have run.
+    const video = $(":scope > video", container) ?? element("video", { src, preload: "auto", playsinline: true });
     video.muted = true;
     const player = new Player(container, video, videoId, await getJson(`/videos/${videoId}/frames/`));
     const shown = new Promise((resolve) => player.addEventListener("frame", resolve, { once: true }));
@@ -53,7 +58,8 @@ export class Player extends EventTarget {
     this.overlay = element("div", { class: "overlay" });
     container.classList.add("player");
     container.style.setProperty("--shape", described.width / described.height);
-    container.replaceChildren(element("div", { class: "picture" }, video, this.#standIn, this.overlay), this.#problem);
+    const picture = element("div", { class: "picture" }, video, this.#standIn, this.overlay);
+    container.replaceChildren(picture, this.#loading, this.#problem);
 
     video.requestVideoFrameCallback(this.#onPresented);
     video.onloadedmetadata = () => this.#goToPosition();
@@ -84,6 +90,7 @@ export class Player extends EventTarget {
   seek(frame) {
     this.position = clamp(Math.round(frame), 0, this.lastFrame);
     this.#stopAt = null;
+    this.#timesAsked = 0;
     this.#hasMoved = this.#presented !== null;
     const picture = !this.playing && this.#neighbours?.pictureOf(this.position);
     if (picture || Math.abs(this.position - this.frame) <= 1) this.#fetchNeighbours();
@@ -152,6 +159,7 @@ export class Player extends EventTarget {
 
   #onSeeked() {
     if (this.#seekWaits) return this.#goToPosition();
+    this.#checkArrival();
     // A seek to where the element already was presents nothing new.
     if (this.#standIn.firstChild && this.#presented === this.position) this.#uncover();
     if (!this.#standIn.firstChild) this.#whenRested(FETCH_AFTER_MS, () => this.#fetchNeighbours());
@@ -191,6 +199,18 @@ export class Player extends EventTarget {
     this.#standIn.replaceChildren();
     this.frame = this.#presented;
     this.#announce("frame");
+    this.#checkArrival();
+  }
+
+  /** Of two frames that come close together, a browser may report only the first. */
+  #checkArrival() {
+    clearTimeout(this.#checking);
+    this.#checking = setTimeout(() => {
+      const hasArrived = this.#presented !== null && this.frame === this.position;
+      if (hasArrived || this.playing || this.video.seeking || this.#timesAsked >= ASK_AGAIN.times) return;
+      this.#timesAsked += 1;
+      this.video.currentTime = this.table.seekTimeS(this.position) + this.#timesAsked * ASK_AGAIN.shiftS;
+    }, ASK_AGAIN.afterMs);
   }
 
   #endOfRange(frame) {
@@ -208,10 +228,14 @@ export class Player extends EventTarget {
   /** After the server was away, or the sign-in had expired, the element must be loaded afresh. */
   #recover() {
     this.#problem.hidden = false;
+    this.#announce("state");
     setTimeout(() => this.video.load(), RETRY_MS);
   }
 
   #announce(name) {
+    // When a seek drags on, the old picture must not pass for the frame that M would mark.
+    this.#loading.hidden = this.frame === this.position || !this.#problem.hidden;
+    if (!this.#loading.hidden) this.#loading.textContent = `Loading frame ${this.position}…`;
     this.dispatchEvent(new Event(name));
   }
 }
