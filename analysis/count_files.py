@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from analysis.arrays import Floats
+from analysis.arrays import Floats, Ints
 from analysis.errors import InputError, UnansweredError
-from analysis.frames import FrameTable
+from analysis.frames import ROUNDING_SLACK_S, FrameTable, check_rate
 from analysis.label_formats.names import match_names
 from analysis.label_formats.placing import frame_of, length_of, position_text
 from analysis.signals import COUNT, Signals
@@ -39,7 +39,9 @@ def read_count_file(path: Path, *, fps: float | None = None) -> Signals:
 
 
 def read_counts(data: bytes, file_name: str, *, fps: float | None = None) -> Signals:
-    """Each row is one sample. Its frame is the file's own, or else the row's number from 0."""
+    """Each row is one sample."""
+    if fps is not None:
+        check_rate(fps)
     with naming(file_name):
         rows = _rows(data)
         if len(videos := sorted({row.video for row in rows} - {""})) > 1:
@@ -50,12 +52,11 @@ def read_counts(data: bytes, file_name: str, *, fps: float | None = None) -> Sig
         if blank := next((row for row in rows if row.value is None), None):
             raise InputError(f"Line {blank.line} has no count. Fill it in, or remove the row.")
         rows, times_s = _in_order(rows, fps)
-    has_frames = all(row.frame is not None for row in rows)
     counts = np.array([row.value for row in rows], np.float64)
     step_s = FrameTable(times_s, 0.0).step_s
     table = FrameTable(times_s, float(times_s[-1]) + step_s)
     return Signals(
-        frames=np.array([row.frame for row in rows] if has_frames else range(len(rows)), np.int64),
+        frames=_frames(rows, times_s, fps),
         times_s=times_s,
         samples_after_gaps=table.frames_after_gaps,
         last_frame_s=float(times_s[-1]),
@@ -142,7 +143,6 @@ def _in_order(rows: list[_Row], fps: float | None) -> tuple[list[_Row], Floats]:
     elif fps is None:
         raise UnansweredError("Its counts are by frame. Give the frame rate.", needs="fps")
     else:
-        FrameTable.at_rate(0, fps)
         times_s = np.array([row.frame for row in rows], np.float64) / fps
     order = np.lexsort((np.array([row.frame or 0 for row in rows]), times_s))
     rows = [rows[index] for index in order]
@@ -151,3 +151,12 @@ def _in_order(rows: list[_Row], fps: float | None) -> tuple[list[_Row], Floats]:
             position = position_text(row.frame, row.time_s)
             raise InputError(f"Lines {earlier.line} and {row.line} both count {position}.")
     return rows, times_s[order]
+
+
+def _frames(rows: list[_Row], times_s: Floats, fps: float | None) -> Ints:
+    """The file's own frames, or those on screen at `fps`, or else the rows' numbers."""
+    if all(row.frame is not None for row in rows):
+        return np.array([row.frame for row in rows], np.int64)
+    if fps is None:
+        return np.arange(len(rows), dtype=np.int64)
+    return ((times_s + ROUNDING_SLACK_S) * fps).astype(np.int64)

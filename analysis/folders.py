@@ -1,7 +1,6 @@
 """A folder of videos and its label file, turned into cases to evaluate."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import CancelledError, ThreadPoolExecutor
 from pathlib import Path
 from threading import Event
@@ -9,7 +8,7 @@ from typing import NamedTuple, TypeVar
 
 from analysis.cores import thread_count
 from analysis.errors import InputError
-from analysis.frames import FrameTable
+from analysis.frames import check_rate
 from analysis.label_formats import LabelFile
 from analysis.label_formats.names import match_names
 from analysis.label_formats.placing import place
@@ -17,19 +16,16 @@ from analysis.measure import measure
 from analysis.outcomes import Onset
 from analysis.sampling import Sampling
 from analysis.signals import Signals
-from analysis.small_files import check_bytes, naming, read_bytes
-from analysis.tables.sheets import read_sheets
-from analysis.tables.table import cell_text, find_table, roles
 from analysis.tuning import Case, Truth
 from analysis.video.info import Progress, VideoInfo, no_progress
 from analysis.video.probe import probe
 from analysis.video_files import videos_in
+from analysis.views_file import read_views
 
 Result = TypeVar("Result")
 
 # Each video already spreads over the cores. A second fills the pauses as one starts and ends.
 _VIDEOS_AT_ONCE = 2
-_VIEW_HEADINGS = ("view", "views", "tag", "group")
 
 
 class LeftOut(NamedTuple):
@@ -75,7 +71,7 @@ class Folder:
 
     def probe(self, fps: float | None = None, progress: Progress = no_progress) -> None:
         if fps is not None:
-            FrameTable.at_rate(0, fps)  # Refuses a bad rate once, not for each video.
+            check_rate(fps)  # Once, not for each video.
 
         def timed(video: str, progress: Progress) -> VideoInfo:
             info = probe(self._path / video, name=video, progress=progress)
@@ -95,7 +91,7 @@ class Folder:
         self.notices = list(dict.fromkeys([*self.notices, *placement.notices]))
         for video, problems in placement.problems.items():
             self.left_out.append(LeftOut(video, f"{labels.file_name}: {' '.join(problems)}"))
-        views = _read_views(views_file, self._videos) if views_file else {}
+        views = read_views(views_file, self._videos) if views_file else {}
         return [
             Truth(
                 video,
@@ -162,27 +158,3 @@ class Folder:
             stopping.set()
             pool.shutdown(cancel_futures=True)
         return results
-
-
-def _read_views(path: Path, videos: Iterable[str]) -> dict[str, set[str]]:
-    def view_column(headings: Sequence[str]) -> int | None:
-        return next((n for n, text in enumerate(headings) if text.lower() in _VIEW_HEADINGS), None)
-
-    data = read_bytes(path)
-    with naming(path.name):
-        check_bytes(data)
-        table = find_table(
-            read_sheets(data), lambda row: "video" in roles(row) and view_column(row) is not None
-        )
-        video = table and table.column("video")
-        if not table or not video or (view := view_column(table.headings)) is None:
-            raise InputError("It needs a header row with the columns video and view.")
-    rows = [
-        (cell_text(row[video.index]).strip(), cell_text(row[view]).strip()) for _, row in table.rows
-    ]
-    matches, _ = match_names(dict(rows), videos)
-    views = defaultdict(set)
-    for name, tag in rows:
-        if name in matches and tag:
-            views[matches[name]].add(tag.casefold())
-    return views

@@ -15,6 +15,11 @@ ROUNDING_SLACK_S = 0.001
 TIME_EPSILON_S = 1e-9
 
 
+def check_rate(fps: float) -> None:
+    if not 0 < fps <= 1000:
+        raise InputError(f"The frame rate must be above 0 and at most 1000, not {fps:g}.")
+
+
 @dataclass(frozen=True, eq=False)
 class FrameTable:
     """When each displayed frame starts, and when the last one ends. Times never decrease."""
@@ -24,8 +29,7 @@ class FrameTable:
 
     @classmethod
     def at_rate(cls, frames: int, fps: float) -> "FrameTable":
-        if not 0 < fps <= 1000:
-            raise InputError(f"The frame rate must be above 0 and at most 1000, not {fps:g}.")
+        check_rate(fps)
         return cls(np.arange(frames, dtype=np.float64) / fps, frames / fps)
 
     def __len__(self) -> int:

@@ -8,8 +8,7 @@ import numpy as np
 from analysis.arrays import Ints
 from analysis.detectors.base import Detector, Settings
 from analysis.errors import InputError
-from analysis.grid import Axes, GridPoint, GridScores, checked_axes
-from analysis.grid import build_grid as build_grid
+from analysis.grid import Axes, GridPoint, GridScores, build_grid, checked_axes
 from analysis.outcomes import Onset, Outcome
 from analysis.scoring import Protocol, Tally, f1_scores, match_many
 from analysis.signals import Signals

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
+from pathlib import PureWindowsPath
 from typing import NamedTuple
 
 from analysis.small_files import quoted
@@ -11,7 +12,7 @@ from analysis.small_files import quoted
 # A list, because names such as "City.of.God.2002" have dots but no extension.
 _EXTENSION = re.compile(
     r"\.(mp4|m4v|mov|avi|mkv|webm|wmv|asf|flv|mpe?g|m?ts|m2ts|vob|3gp|ogv|mxf|dav|gif|zip|"
-    r"h?26[45]|hevc)$",
+    r"h?26[45]|hevc|m[12]v|mjpe?g|obu|ivf|nut|dv|rm|rmvb|y4m|3g2|f4v|divx)$",
     re.IGNORECASE,
 )
 _UPLOAD_PREFIX = re.compile(r"^[0-9a-f]{8}-(?=.)")
@@ -94,8 +95,10 @@ def _keys(name: str) -> list[str]:
 
 
 def _are_unrelated(name: str, video: str) -> bool:
-    """Pairs that share a loose key by chance: video1 and test1, or two different prefixes."""
+    """Pairs that share a loose key by chance: video1 and test1, two prefixes, or two folders."""
     ours, theirs = _parts(name), _parts(video)
+    if _are_other_folders(ours.folder, theirs.folder):
+        return True
     if ours.stem == theirs.stem:
         return False
     if _UPLOAD_PREFIX.match(ours.stem) and _UPLOAD_PREFIX.match(theirs.stem):
@@ -104,6 +107,17 @@ def _are_unrelated(name: str, video: str) -> bool:
     if not our_number or not their_number:
         return False
     return bool(ours.extension) or len({our_number[1], their_number[1]} - {""}) > 1
+
+
+def _are_other_folders(one: str, other: str) -> bool:
+    """A full path is from wherever the file was labelled, so its folders say nothing."""
+    if not one or not other:
+        return False
+    paths = PureWindowsPath(one), PureWindowsPath(other)
+    if any(path.anchor for path in paths):
+        return False
+    from_the_file_up = zip(*(reversed(path.parts) for path in paths), strict=False)
+    return any(ours != theirs for ours, theirs in from_the_file_up)
 
 
 def _are_different_files(names: list[str]) -> bool:

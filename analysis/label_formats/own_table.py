@@ -6,6 +6,7 @@ import unicodedata
 from analysis.errors import InputError
 from analysis.label_formats.model import COLUMNS, Label, LabelFile, Unit
 from analysis.label_formats.names import has_extension
+from analysis.label_formats.states import NORMAL, events_among
 from analysis.small_files import quoted
 from analysis.spreadsheet import unguarded
 from analysis.tables.headings import FRAMES
@@ -14,7 +15,7 @@ from analysis.tables.positions import Position, position_columns, read_position,
 from analysis.tables.sheets import Cell
 from analysis.tables.table import Column, Table, cell_text, roles
 
-_NO_EVENT = {"normal", "none", "nothing", "neutral", "quiet", "reviewed", "-", "n/a"}
+_NO_EVENT = {*NORMAL, "none", "quiet", "reviewed", "-", "n/a"}
 
 
 def is_header(headings: list[str]) -> bool:
@@ -55,6 +56,11 @@ def read_table(table: Table, format: str, unit: Unit | None) -> LabelFile:
         else:
             marks.append(row)
     quiet_videos = _quiet_videos(table, unplaced, marks, is_export)
+    if not is_export:
+        events, notices = events_among(marks)
+        quiet_videos += tuple(mark.video for mark in marks) if notices else ()
+        marks = events
+        table.notices += notices
     _note_unread_columns(table, [video_column, label_column, note_column, *positions])
     return LabelFile(
         format, tuple(marks), quiet_videos, tuple(table.notices), row_name=table.row_name

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from analysis.errors import InputError
-from analysis.frames import FrameTable
+from analysis.frames import check_rate
 from analysis.label_formats import boris, json_files, line_lists, masks, matlab, own_table
 from analysis.label_formats.model import Label, LabelFile, Unit
 from analysis.limits import MAX_FRAMES
@@ -65,7 +65,7 @@ def read_labels(
         if format is not None and format not in FORMATS:
             raise InputError(f"{quoted(format)} is not one of the formats {', '.join(FORMATS)}.")
         if fps is not None:
-            FrameTable.at_rate(0, fps)
+            check_rate(fps)
         check_bytes(data)
         found = _read(data, file_name, format, fps, unit)
         _check(found)

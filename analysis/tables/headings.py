@@ -32,7 +32,7 @@ _START = _words(
     "start starts started starting begin begins beginning onset from first position at when"
 )
 _END = _words("end ends ended ending stop stops finish until to last ende fin")
-_FILLER = _words("of in the no nr num number index idx id name names value s")
+_FILLER = _words("of in the no nr num number index idx id name names value is s")
 _EVENT = _words("event anomaly incident video")
 # Where several columns have one role, the one named by the earliest word is read.
 _ROLES = {
@@ -42,7 +42,7 @@ _ROLES = {
     ),
     "label": _words(
         "label labels class behavior behaviour category type event anomaly incident kind tag "
-        "activity action"
+        "activity action abnormal anomalous gt"
     ),
     "note": _words("note notes comment comments remark remarks description details"),
     "count": _words(

@@ -1,6 +1,6 @@
 """The copy that the player shows: H.264 in MP4, with one frame for each frame of the original.
 
-The web process needs only the times, so PyAV is imported where the copy is written.
+The web process loads this module, so PyAV is imported only where the copy is written.
 """
 
 from contextlib import suppress
@@ -8,19 +8,12 @@ from pathlib import Path
 
 import numpy as np
 
-from analysis.arrays import Floats
 from analysis.video.info import Progress, VideoInfo, no_progress
-from analysis.video.playback import TICKS_PER_S, frame_edges
 
 # To show a frame, the browser decodes from the key frame before it. These are in pixels.
 _QUICK_GROUP = 64e6
 _BEARABLE_GROUP = 1300e6
 _QUICK_TO_ENCODE = 2.5e9
-
-
-def playback_times_s(info: VideoInfo) -> Floats:
-    """The media time at which each frame starts in the copy. Strictly increasing."""
-    return frame_edges(info.timed())[:-1] / TICKS_PER_S
 
 
 def write_browser_copy(

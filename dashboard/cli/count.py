@@ -4,11 +4,14 @@ import time
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from analysis.errors import InputError
-from analysis.small_files import naming
 from analysis.sources import COUNTERS, DEFAULT_COUNTER
-from dashboard.cli.options import add_rate_option, add_sampling_options, sampling_from
-from dashboard.cli.output import print_json, print_table, progress_bar, warn
+from dashboard.cli.options import (
+    add_rate_option,
+    add_sampling_options,
+    checked_counter,
+    sampling_from,
+)
+from dashboard.cli.output import print_json, print_table
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -24,27 +27,18 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    from analysis.measure import measure
-    from analysis.video.probe import probe
+    from dashboard.cli.measuring import measure_video
 
-    names = [name.strip() for name in options.counter.split(",")]
+    names = [checked_counter(name.strip()) for name in options.counter.split(",")]
     for name in names:
-        if name not in COUNTERS:
-            raise InputError(f"There is no counter {name!r}. Choose from {', '.join(COUNTERS)}.")
         # A meter that is given no samples only loads its libraries, which `seconds` leaves out.
         list(COUNTERS[name].read([]))
     sampling = sampling_from(options)
 
     started = time.perf_counter()
-    with progress_bar(f"Counting {options.video.name}") as progress:
-        info = probe(options.video, options.fps)
-        with naming(options.video.name):
-            info.timed()
-        signals = measure(options.video, info, names, sampling, progress=progress)
+    signals = measure_video(options.video, options.fps, names, sampling)
     seconds = time.perf_counter() - started
 
-    for warning in info.warnings:
-        warn(f"{options.video.name}: {warning.message}")
     frames, times_s = signals[names[0]].frames.tolist(), signals[names[0]].times_s.tolist()
     counts = {name: measured.counts.tolist() for name, measured in signals.items()}
     if options.json:

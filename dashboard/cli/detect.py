@@ -8,10 +8,9 @@ from analysis.errors import InputError
 from analysis.methods import Method
 from analysis.sampling import Sampling
 from analysis.signals import Signals
-from analysis.small_files import naming
 from dashboard.cli.method_options import add_method_options, method_from, settings_in_words
 from dashboard.cli.options import add_rate_option, add_sampling_options, sampling_from
-from dashboard.cli.output import print_json, print_table, progress_bar, warn
+from dashboard.cli.output import print_json, print_table, warn
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -69,15 +68,6 @@ def _read_counts(options: Namespace, method: Method, sampling: Sampling) -> Sign
 
 
 def _measure(options: Namespace, method: Method, sampling: Sampling) -> Signals:
-    from analysis.measure import measure
-    from analysis.video.probe import probe
+    from dashboard.cli.measuring import measure_video
 
-    path = options.file
-    with progress_bar(path.name) as progress:
-        info = probe(path, options.fps)
-        with naming(path.name):
-            info.timed()
-        signals = measure(path, info, [method.source], sampling, progress=progress)
-    for notice in info.warnings:
-        warn(f"{path.name}: {notice.message}")
-    return signals[method.source]
+    return measure_video(options.file, options.fps, [method.source], sampling)[method.source]

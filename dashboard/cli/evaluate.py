@@ -6,11 +6,12 @@ from typing import TYPE_CHECKING
 
 from analysis.errors import InputError, UnansweredError
 from analysis.grid import Axes, build_grid, default_axes
-from analysis.label_formats import FORMATS, LabelFile, read_label_file
+from analysis.label_formats import LabelFile, read_label_file
 from analysis.methods import Method
 from analysis.scoring import DEFAULT_PROTOCOL, PROTOCOLS
 from analysis.tuning import TUNE_MODES, Truth, check_tunable, evaluate
 from dashboard.cli.evaluation_report import as_json, print_report
+from dashboard.cli.labels import add_label_options
 from dashboard.cli.method_options import add_method_options, method_from, parameter_named
 from dashboard.cli.options import add_rate_option, add_sampling_options, sampling_from
 from dashboard.cli.output import print_json, progress_bar, warn
@@ -21,19 +22,11 @@ if TYPE_CHECKING:
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("folder", type=Path, metavar="FOLDER")
+    parser.add_argument("--labels", type=Path, required=True, metavar="FILE")
+    add_label_options(parser, rate_flag="--labels-fps")
     add_method_options(parser)
     add_sampling_options(parser)
     add_rate_option(parser)
-
-    labels = parser.add_argument_group("labels")
-    labels.add_argument("--labels", type=Path, required=True, metavar="FILE")
-    labels.add_argument("--format", choices=FORMATS, help="by default, recognised from the content")
-    labels.add_argument(
-        "--unit", choices=["frames", "seconds"], help="the unit of a column that states none"
-    )
-    labels.add_argument(
-        "--labels-fps", type=float, metavar="R", help="the rate at which their frames were counted"
-    )
 
     scoring = parser.add_argument_group("scoring and tuning")
     scoring.add_argument(
@@ -71,23 +64,19 @@ def run(options: Namespace) -> None:
     from analysis.folders import Folder
 
     folder = Folder(options.folder, labels.videos)
+    with progress_bar("Opening the videos") as progress:
+        folder.probe(options.fps, progress)
+    truths = _truths(options, folder, labels)
+    if not truths:
+        raise _nothing_to_score(options, folder)
     try:
-        with progress_bar("Opening the videos") as progress:
-            folder.probe(options.fps, progress)
-        truths = _truths(options, folder, labels)
-        if options.views and truths and not any(truth.tags for truth in truths):
+        if options.views and not any(truth.tags for truth in truths):
             raise InputError(f"{options.views.name} gives a view for none of the reviewed videos.")
         check_tunable(truths, options.tune, _views(truths))
         with progress_bar("Measuring") as progress:
             cases = folder.measure(truths, [method.source], sampling, progress)[method.source]
     finally:
-        for notice in folder.notices:
-            warn(notice)
-        for video, cause, is_fault in folder.left_out:
-            if is_fault:
-                warn(f"{video} is left out. {cause}")
-        if folder.needs_rate and options.fps is None:
-            warn("Give --fps for the videos that state no frame rate.")
+        _warn_of_faults(options, folder)
     with progress_bar("Scoring") as progress:
         evaluation = evaluate(
             cases,
@@ -146,6 +135,26 @@ def _truths(options: Namespace, folder: "Folder", labels: LabelFile) -> list[Tru
             raise InputError(f"{error} (--labels-fps)") from None
     # Every video states its own rate, so --fps can only have been meant for the labels.
     return folder.truths(_read_labels(options, options.fps), options.views)
+
+
+def _nothing_to_score(options: Namespace, folder: "Folder") -> InputError:
+    # Missing videos are listed first, but a fault in one that is there says more.
+    *others, last = (entry for entry in folder.left_out if entry.is_fault)
+    more = f" Others left out: {len(others):,}." if others else ""
+    message = f"No video can be scored. {last.video} is left out. {last.cause}{more}"
+    if folder.needs_rate and options.fps is None:
+        return UnansweredError(message, needs="fps")
+    return InputError(message)
+
+
+def _warn_of_faults(options: Namespace, folder: "Folder") -> None:
+    for notice in folder.notices:
+        warn(notice)
+    for video, cause, is_fault in folder.left_out:
+        if is_fault:
+            warn(f"{video} is left out. {cause}")
+    if folder.needs_rate and options.fps is None:
+        warn("Give --fps for the videos that state no frame rate.")
 
 
 def _views(truths: list[Truth]) -> list[str]:

@@ -5,17 +5,23 @@ from pathlib import Path
 
 from analysis.label_formats import FORMATS, read_label_file
 from analysis.label_formats.model import COLUMNS
-from dashboard.cli.output import print_json, print_table, warn
+from dashboard.cli.options import number
+from dashboard.cli.output import print_json, print_table, printable, warn
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("file", type=Path, metavar="FILE")
-    parser.add_argument("--format", choices=FORMATS, help="by default, recognised from the content")
-    parser.add_argument(
-        "--fps", type=float, metavar="R", help="the rate at which the file's frames were counted"
-    )
-    parser.add_argument(
+    add_label_options(parser, rate_flag="--fps")
+
+
+def add_label_options(parser: ArgumentParser, rate_flag: str) -> None:
+    group = parser.add_argument_group("reading the labels")
+    group.add_argument("--format", choices=FORMATS, help="by default, recognised from the content")
+    group.add_argument(
         "--unit", choices=["frames", "seconds"], help="the unit of a column that states none"
+    )
+    group.add_argument(
+        rate_flag, type=number, metavar="R", help="the rate at which their frames were counted"
     )
 
 
@@ -38,13 +44,8 @@ def run(options: Namespace) -> None:
     print(f"Format: {FORMATS[found.format]}")
     print(f"Marks: {len(rows):,} (frames count from 0, and a range includes its last frame)")
     if rows:
-        print_table(COLUMNS, ([_printable(cell) for cell in row] for row in rows))
+        print_table(COLUMNS, rows)
     for video, frames in found.frame_counts.items():
-        print(f"Declared length: {_printable(video)}, {frames:,} frames")
+        print(f"Declared length: {printable(video)}, {frames:,} frames")
     for video in found.quiet_videos:
-        print(f"Reviewed, nothing happens: {_printable(video)}")
-
-
-def _printable(cell: object) -> object:
-    """A file's line breaks and escape codes must not reach the terminal."""
-    return repr(cell) if isinstance(cell, str) and not cell.isprintable() else cell
+        print(f"Reviewed, nothing happens: {printable(video)}")

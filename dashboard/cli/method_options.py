@@ -11,6 +11,8 @@ from analysis.detectors.trit_rule import DIRECTIONS
 from analysis.errors import InputError
 from analysis.methods import Method
 from analysis.sources import COUNTERS, DEFAULT_COUNTER
+from dashboard.cli.options import checked_counter
+from dashboard.cli.output import warn
 
 _SMALL = "small"
 
@@ -48,15 +50,16 @@ def method_from(options: Namespace, *, on_counts: bool = False) -> Method:
     """Refuses options of another detector, and impossible settings."""
     owners = [name for name in DETECTORS if _given(options, name)]
     implied = Trit.name if on_counts else next(iter(owners), DEFAULT_DETECTOR)
-    counter = DEFAULT_COUNTER if options.counter is None else options.counter
-    if counter not in COUNTERS:
-        raise InputError(f"There is no counter {counter!r}. Choose from {', '.join(COUNTERS)}.")
+    counter = DEFAULT_COUNTER if options.counter is None else checked_counter(options.counter)
     method = Method.named(options.detector or implied, counter)
     name = method.detector.name
     for owner in owners:
-        if owner != name:
-            flag = _long_flag(next(iter(_given(options, owner))))
+        if owner != name and (foreign := _given(options, owner).keys() - {"counter"}):
+            flag = _long_flag(min(foreign))
             raise InputError(f"{flag} is an option of the {owner} detector, not of {name}.")
+    # Not refused, so that one script can loop over the detectors.
+    if options.counter and not method.uses_counter:
+        warn(f"The {name} detector uses no counter, so --counter has no effect.")
 
     settings = _given(options, name)
     settings.pop("counter", None)

@@ -43,7 +43,12 @@ def progress_bar(title: str) -> Iterator[Callable[[float], None]]:
         yield lambda share: progress.update(task, completed=share)
 
 
+def printable(text: str) -> str:
+    """A file's line breaks and escape codes must not reach the terminal."""
+    return text if text.isprintable() else repr(text)
+
+
 def _cell(value: object) -> str:
     if value is None:
         return "-"
-    return f"{value:.3f}" if isinstance(value, float) else str(value)
+    return f"{value:.3f}" if isinstance(value, float) else printable(str(value))

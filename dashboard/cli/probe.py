@@ -3,12 +3,13 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from dashboard.cli.options import add_rate_option
 from dashboard.cli.output import print_json, print_table, progress_bar, warn
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("video", type=Path, help="a video, or a zip of numbered frames")
-    parser.add_argument("--fps", type=float, help="the frame rate of a file that states none")
+    add_rate_option(parser)
 
 
 def run(options: Namespace) -> None:

@@ -99,3 +99,9 @@ def test_a_published_series_with_gaps():
     signals = read_count_file(public_data("counts/eth_groups.csv"), fps=15)
     assert (len(signals), signals.frames[0], signals.times_s[0]) == (1448, 780, 52)
     assert len(signals.stretches) > 1
+
+
+def test_a_rate_gives_the_frames_of_a_file_with_only_times():
+    text = "time_s,count\n0,1\n0.667,1\n1.333,1\n"
+    assert counts(text, fps=30).frames.tolist() == [0, 20, 40]
+    assert counts(text).frames.tolist() == [0, 1, 2]

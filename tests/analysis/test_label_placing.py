@@ -110,3 +110,16 @@ def test_two_files_do_not_share_one_video():
     matches, doubts = match_names(["a/gate.mp4", "b/gate.mp4"], ["gate.mp4"])
     assert (matches, len(doubts)) == ({}, 1)
     assert match_names(["gate.avi", "gate.mp4"], ["gate.mp4"])[0] == {"gate.mp4": "gate.mp4"}
+
+
+@pytest.mark.parametrize(
+    ("name", "videos", "match"),
+    [
+        ("train/001.mp4", ["test/001.mp4"], None),
+        ("data\\day1\\cam.mp4", ["day1/cam.mp4", "day2/cam.mp4"], "day1/cam.mp4"),
+        ("./day1/cam.mp4", ["site/day1/cam.mp4"], "site/day1/cam.mp4"),
+        ("C:\\films\\cam.mp4", ["day1/cam.mp4"], "day1/cam.mp4"),
+    ],
+)
+def test_a_namesake_in_another_folder_is_another_video(name, videos, match):
+    assert match_names([name], videos)[0].get(name) == match

@@ -178,3 +178,41 @@ def test_a_doubtful_table_is_refused_with_its_cause(text, cause):
     message = str(refusal(text, name="marks.csv"))
     assert message.startswith("marks.csv: ")
     assert cause in message
+
+
+def test_ranges_of_normal_footage_are_not_marks():
+    found = read(
+        "video,start_frame,end_frame,label\n"
+        "a.mp4,0,9,normal\na.mp4,10,19,panic\na.mp4,20,29,Normal\nb.mp4,5,9,neutral\n"
+    )
+    assert marks(found) == [("a.mp4", 10, None, 19, None, "panic")]
+    assert found.quiet_videos == ("b.mp4",)
+    assert found.notices == ("Rows labelled as normal mark nothing: 3.",)
+
+
+@pytest.mark.parametrize("heading", ["label", "is_anomaly"])
+def test_a_row_for_every_frame_gives_a_mark_for_each_run(heading):
+    rows = [
+        f"{video},{frame},{state}\n"
+        for video, states in (("a.mp4", "0011010"), ("b.mp4", "000"))
+        for frame, state in enumerate(states)
+    ]
+    found = read(f"video,frame,{heading}\n" + "".join(rows))
+    assert marks(found) == [("a.mp4", 2, None, 3, None, None), ("a.mp4", 5, None, 5, None, None)]
+    assert found.quiet_videos == ("b.mp4",)
+
+
+def test_a_row_for_every_second_gives_a_mark_for_each_run():
+    states = ["normal"] * 10 + ["fight"] * 5 + ["panic"] * 10
+    found = read("video,time_s,label\n" + "".join(f"a,{n},{s}\n" for n, s in enumerate(states)))
+    assert marks(found) == [("a", None, 10, None, 14, "fight"), ("a", None, 15, None, 24, "panic")]
+
+
+def test_class_zero_is_a_mark_among_ordinary_rows():
+    found = read("video,frame,label\na,10,0\na,20,1\na,30,1\n")
+    assert [(mark.frame, mark.label) for mark in found.marks] == [(10, "0"), (20, "1"), (30, "1")]
+
+
+def test_an_export_keeps_a_class_named_normal():
+    found = read("video,frame,time_s,end_frame,end_time_s,label,note\na,10,1,,,normal,\n")
+    assert marks(found) == [("a", 10, 1, None, None, "normal")]

@@ -9,8 +9,9 @@ from hypothesis import strategies as st
 from analysis.detectors.trit import Trit
 from analysis.errors import InputError
 from analysis.evaluation import Onset, totals
+from analysis.grid import build_grid
 from analysis.scoring import PROTOCOLS
-from analysis.tuning import Case, Evaluation, Truth, build_grid, check_tunable, evaluate
+from analysis.tuning import Case, Evaluation, Truth, check_tunable, evaluate
 from tests.analysis.series import count_series, signals_of, step
 from tests.reference import textbook
 

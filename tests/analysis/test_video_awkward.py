@@ -8,7 +8,8 @@ import numpy as np
 import pytest
 
 from analysis.errors import InputError
-from analysis.video.browser_copy import playback_times_s, write_browser_copy
+from analysis.video.browser_copy import write_browser_copy
+from analysis.video.playback import TICKS_PER_S, frame_edges
 from analysis.video.probe import probe
 from analysis.video.reader import read_grey
 from analysis.video.thumbnails import write_thumbnails
@@ -44,7 +45,7 @@ def assert_copies_as(path, info, expected, target):
         assert stream.width / stream.height == pytest.approx(info.width / info.height, rel=0.01)
         shown = [(frame.time, frame.to_ndarray(format="gray")) for frame in copy.decode(stream)]
     assert [read_index(grey) for _, grey in shown[: len(expected)]] == list(expected)
-    times_s = playback_times_s(info)
+    times_s = frame_edges(info.timed())[:-1] / TICKS_PER_S
     assert [time_s for time_s, _ in shown] == pytest.approx(times_s, abs=1e-6)
     assert (np.diff(times_s) > 0).all()
     assert times_s == pytest.approx(info.table.times_s, abs=0.021)

@@ -12,8 +12,9 @@ import pytest
 
 from analysis.cores import in_order, thread_count
 from analysis.errors import InputError, UnansweredError
-from analysis.video.browser_copy import playback_times_s, write_browser_copy
+from analysis.video.browser_copy import write_browser_copy
 from analysis.video.info import VideoInfo
+from analysis.video.playback import frame_edges
 from analysis.video.probe import probe
 from analysis.video.reader import read_grey
 from analysis.video.thumbnails import write_thumbnails
@@ -91,7 +92,9 @@ def test_saved_info_reads_the_same_frames(name, tmp_path):
     info.save(tmp_path / "info")
     loaded = VideoInfo.load(tmp_path / "info")
     assert (loaded.warnings, loaded.playable) == (info.warnings, info.playable)
-    assert (playback_times_s(loaded.with_rate(5)) == playback_times_s(info.with_rate(5))).all()
+    assert (
+        frame_edges(loaded.with_rate(5).timed()) == frame_edges(info.with_rate(5).timed())
+    ).all()
     assert barcodes(AWKWARD_VIDEOS / name, loaded, np.array([30, 30, 2])) == [30, 30, 2]
 
 

@@ -58,6 +58,18 @@ def test_the_default_detector_finds_a_scatter(clips):
     assert 16 <= found["alarms"][0]["time_s"] <= 21
 
 
+def test_a_rate_may_be_a_fraction(counts_file):
+    found = tritwatch_json("detect", counts_file, "--fps", "30000/1001")
+    assert found["alarms"][0]["time_s"] == pytest.approx(7.007)
+
+
+def test_a_counter_beside_surge_is_only_a_warning():
+    video = AWKWARD_VIDEOS / "single_frame.mp4"
+    result = tritwatch("detect", video, "--detector", "surge", "--counter", "flow")
+    assert result.returncode == 0
+    assert "--counter has no effect" in result.stderr
+
+
 def test_a_short_video_is_a_warning():
     result = tritwatch("detect", AWKWARD_VIDEOS / "single_frame.mp4", "--detector", "trit")
     assert result.returncode == 0

@@ -91,6 +91,7 @@ def test_labels_counted_at_another_rate(folder):
     [
         ("scatter.mp4,16", ["--tune", "leave-one-out"], "at least 2 reviewed videos, not 1"),
         ("scatter.mp4,0\nquiet.mp4,", ["--tune", "all"], "no reviewed video has one"),
+        ("absent.mp4,1\nscatter.mp4,900", [], "labels.csv: Line 3: 900 s is outside"),
         ("other.mp4,1", [], "none of the videos that are labelled"),
         ("scatter.mp4,16", ["--fps", 0], "frame rate must be above 0"),
         ("scatter.mp4,16", ["--before", -1], "time before an onset"),
