@@ -11,6 +11,11 @@ from dashboard.videos.models import Video
 WITHHELD = "Labelling is blind: this shows once you have finished the video."
 
 
+def left_for(user: User, videos: QuerySet[Video]) -> QuerySet[Video]:
+    """Those of `videos` that the person has not finished."""
+    return videos.exclude(pk__in=Review.objects.filter(author=user, agreed=False).values("video"))
+
+
 def withheld_videos(project: Project, user: User) -> QuerySet[Video]:
     """The videos whose alarms, curves, scores and other people's marks are hidden from `user`.
 
@@ -18,8 +23,7 @@ def withheld_videos(project: Project, user: User) -> QuerySet[Video]:
     """
     if not project.blind or project.role == Role.VIEWER:
         return Video.objects.none()
-    finished = Review.objects.filter(author=user, agreed=False).values("video")
-    unfinished = project.videos.exclude(pk__in=finished)
+    unfinished = left_for(user, project.videos.all())
     return unfinished.filter(assignees=user) if project.may_manage else unfinished
 
 

@@ -9,6 +9,7 @@ from pydantic import BaseModel, Field
 
 from analysis.errors import InputError
 from analysis.events import Event
+from dashboard.labels.blind import WITHHELD, is_withheld
 from dashboard.labels.manual_counts import store_counts
 from dashboard.labels.marks import add_mark, change_mark, check_frame, set_reviewed
 from dashboard.labels.models import Mark, Receipt
@@ -74,6 +75,8 @@ class ToCount(BaseModel):
     was: int | None = None
 
     def apply(self, video: Video, user: User) -> None:
+        if is_withheld(video, user):
+            raise InputError(WITHHELD)
         check_frame(video, self.frame)
         stored = video.manual_counts.filter(frame=self.frame).first()
         if stored and stored.count not in (self.was, self.count):

@@ -1,9 +1,10 @@
 """Whose marks count as the ground truth of a video."""
 
 from collections import defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
-from django.db.models import QuerySet
+from django.contrib.auth.models import User
+from django.db.models import Q, QuerySet
 
 from analysis.evaluation import Onset
 from analysis.events import Event
@@ -13,6 +14,7 @@ from dashboard.videos.models import Video
 # Account names cannot hold spaces, so these never clash with one.
 AGREED = "the agreed marks"
 SIMULATOR = "the simulator"
+REVIEW_QUEUE = "the review queue"
 NOT_REVIEWED = "not reviewed yet"
 DISPUTED = "its labellers differ, and no owner has settled it"
 
@@ -25,6 +27,7 @@ class Labelling:
     events: list[Event] = field(default_factory=list)
     onsets: list[Onset] = field(default_factory=list)
     finished: bool = False
+    only_from_alarms: bool = True
 
 
 @dataclass(frozen=True)
@@ -48,11 +51,12 @@ def labellings(videos: QuerySet[Video]) -> dict[int, dict[str, Labelling]]:
     for review in Review.objects.filter(video__in=videos).values_list(*who):
         labelling(*review).finished = True
     marks = Mark.objects.filter(video__in=videos, deleted=False)
-    for video_id, author, agreed, time_s, *fields in marks.values_list(
-        *who, "time_s", "frame", "end_frame", "label", "note"
+    for video_id, author, agreed, origin, time_s, *fields in marks.values_list(
+        *who, "origin", "time_s", "frame", "end_frame", "label", "note"
     ):
         event, owner = Event(*fields), labelling(video_id, author, agreed)
         owner.events.append(event)
+        owner.only_from_alarms &= origin == Mark.Origin.ALARM
         if event.is_onset:
             owner.onsets.append(Onset(time_s, event.label))
     return dict(found)
@@ -71,8 +75,43 @@ def truths(videos: QuerySet[Video], labeller: str = "") -> Truths:
                 by_video[video_id] = by_whom[labeller]
         elif agreed and agreed.finished:
             by_video[video_id] = agreed
-        elif len({tuple(each.onsets) for each in by_whom.values()}) > 1:
-            disputed.add(video_id)
+        elif truth := _uncontested(list(by_whom.values())):
+            by_video[video_id] = truth
         elif by_whom:
-            by_video[video_id] = by_whom[min(by_whom)]
+            disputed.add(video_id)
     return Truths(by_video, disputed)
+
+
+def labellers(videos: QuerySet[Video]) -> list[str]:
+    """Everyone who has marked or finished one of the videos, whether or not they are a member."""
+    theirs = Q(video__in=videos, agreed=False)
+    marked = Q(pk__in=Mark.objects.filter(theirs, deleted=False).values("author"))
+    finished = Q(pk__in=Review.objects.filter(theirs).values("author"))
+    return sorted(User.objects.filter(marked | finished).values_list("username", flat=True))
+
+
+def _uncontested(everyone: list[Labelling]) -> Labelling | None:
+    """Only the most complete work competes: half a labelling does not contradict a whole one."""
+    rivals = [each for each in everyone if each.finished]
+    rivals = rivals or [each for each in everyone if not each.only_from_alarms]
+    if not rivals:
+        return _pooled(everyone) if len(everyone) > 1 else next(iter(everyone), None)
+    if len(rivals) == 1:
+        return rivals[0]
+    if len({tuple((e.frame, e.label) for e in each.events) for each in rivals}) > 1:
+        return None
+    events = []
+    for versions in zip(*(each.events for each in rivals), strict=True):
+        ends = {event.end_frame for event in versions} - {None}
+        if len(ends) > 1:
+            return None
+        notes = dict.fromkeys(event.note for event in versions if event.note)
+        events.append(replace(versions[0], end_frame=next(iter(ends), None), note="\n".join(notes)))
+    return replace(rivals[0], whose=", ".join(sorted(each.whose for each in rivals)), events=events)
+
+
+def _pooled(confirmations: list[Labelling]) -> Labelling:
+    """People who share a review queue each confirm some of a video's alarms."""
+    events = (event for each in confirmations for event in each.events)
+    onsets = (onset for each in confirmations for onset in each.onsets)
+    return Labelling(REVIEW_QUEUE, sorted(events, key=lambda e: (e.frame, e.label)), sorted(onsets))

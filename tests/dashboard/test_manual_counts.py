@@ -3,6 +3,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from analysis.errors import InputError
 from analysis.sampling import Sampling
+from dashboard.labels.blind import WITHHELD
 from dashboard.labels.manual_counts import manual_signals, store_counts
 from tests.dashboard.test_marks import SCRIPT, change, send
 
@@ -41,6 +42,11 @@ def test_typed_counts_do_not_overwrite_unseen_ones(video, owner, labeller):
 
     send(labeller, video, change("count", frame=4, count=5, was=3))
     assert owner.get(f"/videos/{video.pk}/counts/").json()["counts"][:3] == [None, 5, None]
+
+    video.project.blind = True
+    video.project.save()
+    blind = send(labeller, video, change("count", frame=4, count=1)).json()
+    assert blind["refusals"] == [WITHHELD]
 
 
 def test_counts_import_from_sampled_frames_or_from_all(video, owner):
