@@ -98,8 +98,7 @@ def change_video(request: Request, video_id: int, given: Details) -> Video:
     if given.name is not None:
         library.rename(video, given.name)
     if given.tags is not None:
-        video.tags.all().delete()
-        library.add_tags([video], library.parse_tags(",".join(given.tags)))
+        library.replace_tags(video, ",".join(given.tags))
     return video
 
 

@@ -1,6 +1,7 @@
 """What a label file would change in one person's marks, and then changing exactly that."""
 
 from collections import defaultdict
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -14,7 +15,14 @@ from analysis.label_formats.placing import place
 from dashboard.labels.marks import add_marks, change_mark, set_reviewed
 from dashboard.labels.models import Mark, Review
 from dashboard.projects.models import Project
+from dashboard.videos.library import numbered
 from dashboard.videos.models import State, Video
+
+_LIKENESSES: list[Callable[[Mark, Event], bool]] = [
+    lambda mark, event: mark.event == event,
+    lambda mark, event: mark.label == event.label,
+    lambda mark, event: True,
+]
 
 
 @dataclass
@@ -61,8 +69,12 @@ class Plan:
         return "" if self.changes else "It names no video that is ready in this project."
 
 
-def plan_import(project: Project, user: User, label_file: LabelFile) -> Plan:
-    videos = {video.name: video for video in project.videos.select_related("job")}
+def plan_import(
+    project: Project, user: User, label_file: LabelFile, videos: Mapping[str, Video] | None = None
+) -> Plan:
+    """`videos` are those that the file may mean, by name. By default, all of the project's."""
+    if videos is None:
+        videos = {video.name: video for video in project.videos.select_related("job")}
     # Names are matched first, so that only the tables of the videos in the file are opened.
     matches = place(label_file, dict.fromkeys(videos)).matches
     named = {name: videos[name] for name in matches.values()}
@@ -82,7 +94,13 @@ def plan_import(project: Project, user: User, label_file: LabelFile) -> Plan:
         unmatched=placement.unmatched,
         unusable=placement.untimed,
         problems=[problem for each in placement.problems.values() for problem in each],
-        notices=placement.notices,
+        notices=placement.notices
+        + [
+            f"{numbered(name, 2)} came under the same name as {name}. These labels go on {name}; "
+            "to put them on the other, rename the two videos first."
+            for name in named
+            if numbered(name, 2) in videos and numbered(name, 2) not in named
+        ],
     )
     for name, events in placement.events.items():
         video = videos[name]
@@ -94,10 +112,12 @@ def plan_import(project: Project, user: User, label_file: LabelFile) -> Plan:
 
 
 @transaction.atomic
-def import_labels(project: Project, user: User, label_file: LabelFile) -> Plan:
+def import_labels(
+    project: Project, user: User, label_file: LabelFile, videos: Mapping[str, Video] | None = None
+) -> Plan:
     """All or nothing. The lock makes a second, simultaneous import find nothing left to add."""
     Project.objects.select_for_update().get(pk=project.pk)
-    plan = plan_import(project, user, label_file)
+    plan = plan_import(project, user, label_file, videos)
     if plan.obstacle:
         raise InputError(f"{label_file.file_name}: {plan.obstacle}")
     for change in plan.changes:
@@ -110,17 +130,24 @@ def import_labels(project: Project, user: User, label_file: LabelFile) -> Plan:
 
 
 def _compare(change: VideoChange, events: list[Event], marks: list[Mark]) -> None:
-    """A mark is the same one if its frame and class are; the file may add its end or note."""
-    same = {mark.event for mark in marks} & set(events)
-    unclaimed = {(mark.frame, mark.label): mark for mark in marks if mark.event not in same}
-    change.unchanged = len(same)
-    for event in (event for event in events if event not in same):
-        mark = unclaimed.pop((event.frame, event.label), None)
-        given = {"end_frame": event.end_frame, "note": event.note or None}
-        if mark is None:
-            change.new.append(event)
-        elif fields := {k: v for k, v in given.items() if v not in (None, getattr(mark, k))}:
-            change.edits.append((mark, fields))
-        else:
-            change.unchanged += 1
-    change.kept = len(unclaimed)
+    """A mark on the same frame is the same mark; the file may give its class, end or note."""
+    unclaimed = defaultdict(list)
+    for mark in marks:
+        unclaimed[mark.frame].append(mark)
+    # The closest likenesses pair up first, for frames on which several events begin.
+    for is_alike in _LIKENESSES:
+        unpaired = []
+        for event in events:
+            mark = next((m for m in unclaimed[event.frame] if is_alike(m, event)), None)
+            if mark is None:
+                unpaired.append(event)
+                continue
+            unclaimed[event.frame].remove(mark)
+            given = {"label": event.label, "end_frame": event.end_frame, "note": event.note}
+            if fields := {k: v for k, v in given.items() if v not in (None, "", getattr(mark, k))}:
+                change.edits.append((mark, fields))
+            else:
+                change.unchanged += 1
+        events = unpaired
+    change.new = events
+    change.kept = sum(map(len, unclaimed.values()))

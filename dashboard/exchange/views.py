@@ -15,6 +15,7 @@ from analysis.limits import MAX_TABLE_BYTES
 from dashboard.exchange.exporting import select_for
 from dashboard.exchange.importing import import_labels, plan_import
 from dashboard.exchange.models import LabelImport
+from dashboard.labels.truth import labellers
 from dashboard.projects.access import fetch
 from dashboard.projects.models import Project, Role
 from dashboard.web import Request, cleaned, download, redirect_back
@@ -53,11 +54,10 @@ def labels(request: Request, project_id: int) -> HttpResponse:
         for video, marks in selection.labelled
         for event in [*marks.events] or [None]
     ]
-    members = project.memberships.order_by("user__username")
     context = {
         "project": project,
         "labeller": labeller,
-        "members": members.values_list("user__username", flat=True),
+        "labellers": labellers(project.videos.all()),
         "selection": selection,
         "page": Paginator(rows, MARKS_PER_PAGE).get_page(request.GET.get("page")),
     }

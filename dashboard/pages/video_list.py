@@ -14,8 +14,7 @@ from django.views.decorators.http import require_POST, require_safe
 from analysis.errors import InputError
 from dashboard.jobs.models import ACTIVE_STATES, Job
 from dashboard.jobs.queue import any_worker_alive, cancel_all
-from dashboard.labels.blind import open_videos
-from dashboard.labels.models import Review
+from dashboard.labels.blind import left_for, open_videos
 from dashboard.labels.truth import truths
 from dashboard.projects.access import fetch
 from dashboard.projects.models import Project, Role
@@ -64,7 +63,6 @@ def video_list(request: Request, project_id: int) -> HttpResponse:
     scored = visible.filter(pk__in=[video.pk for video in page]) if busy else visible
     board = Scoreboard(project, scored, project.protocol())
     scores = board.score(project.method())
-    tags = Tag.objects.filter(video__in=project.videos.all())
     context = {
         "project": project,
         "page": page,
@@ -73,7 +71,7 @@ def video_list(request: Request, project_id: int) -> HttpResponse:
         "busy": busy,
         "no_worker": not any_worker_alive(),
         "has_videos": project.videos.exists(),
-        "tags": tags.values_list("name", flat=True).distinct(),
+        "tags": library.project_tags(project),
         "show": SHOW,
     }
     return render(
@@ -128,8 +126,7 @@ def _filtered(project: Project, user: User, query: QueryDict) -> QuerySet[Video]
         case "unreviewed":
             return videos.exclude(pk__in=truths(open_videos(project, user)).by_video)
         case "mine":
-            finished = Review.objects.filter(author=user, agreed=False).values("video")
-            return videos.filter(assignees=user).exclude(pk__in=finished)
+            return left_for(user, videos.filter(assignees=user))
         case "untagged":
             return videos.filter(tags=None)
         case "stopped":

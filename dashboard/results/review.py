@@ -10,6 +10,7 @@ from django.db import transaction
 from analysis.errors import InputError
 from analysis.events import Event
 from analysis.methods import Method
+from analysis.scoring import match
 from dashboard.labels.marks import add_mark, change_mark
 from dashboard.labels.models import Mark
 from dashboard.labels.truth import AGREED
@@ -53,10 +54,12 @@ def decide(
     kinds = {each["frame"]: each["kind"] for each in moments if each["kind"] != "missed"}
     if frame not in kinds:
         raise InputError(f"{video.name} no longer has an alarm at frame {frame}. Reload the page.")
-    mark = None
-    if confirmed and kinds[frame] in ("false", "unscored"):
-        truth = board.truths.by_video.get(video.pk)
-        agreed = bool(truth and truth.whose == AGREED and video.project.may_manage)
+    mark, truth = None, board.truths.by_video.get(video.pk)
+    agreed = bool(truth and truth.whose == AGREED and video.project.may_manage)
+    own = video.marks.filter(author=user, agreed=agreed, deleted=False, frame__gt=0)
+    time_s = float(video.table.times_s[frame])
+    is_marked = match([time_s], list(own.values_list("time_s", flat=True)), board.protocol).tally.tp
+    if confirmed and kinds[frame] in ("false", "unscored") and not is_marked:
         event = Event(frame, label=label, note=note)
         mark = add_mark(video, user, event, origin=Mark.Origin.ALARM, agreed=agreed)
     return video.decisions.create(
@@ -79,13 +82,13 @@ def reopen(video: Video, method: Method, frame: int, user: User) -> None:
 
 
 def _moments(board: Scoreboard, scores: MethodScores, video: Video) -> Iterator[dict[str, Any]]:
-    alarms, match = scores.findings.alarms.get(video.pk), scores.match(video)
+    alarms, matched = scores.findings.alarms.get(video.pk), scores.match(video)
     for number, (frame, time_s) in enumerate(alarms.moments if alarms else ()):
-        kind = match.alarm_kinds[number] if match else "unscored"
+        kind = matched.alarm_kinds[number] if matched else "unscored"
         yield {"frame": frame, "time_s": time_s, "kind": kind}
-    if match:
+    if matched:
         truth = board.truths.by_video[video.pk]
         events = [event for event in truth.events if event.is_onset]
-        for event, onset, alarm in zip(events, truth.onsets, match.alarm_of_onset, strict=True):
+        for event, onset, alarm in zip(events, truth.onsets, matched.alarm_of_onset, strict=True):
             if alarm is None:
                 yield {"frame": event.frame, "kind": "missed"} | onset._asdict()

@@ -1,5 +1,6 @@
 from typing import Literal
 
+from django.core.paginator import Paginator
 from django.http import HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_POST, require_safe
@@ -13,6 +14,8 @@ from dashboard.results.alarms import methods_of
 from dashboard.results.score_views import open_scoreboard
 from dashboard.videos.models import Video
 from dashboard.web import Request, json_body
+
+MOMENTS_PER_PAGE = 250
 
 
 class Answer(BaseModel):
@@ -29,13 +32,19 @@ def review_queue(request: Request, project_id: int) -> HttpResponse:
     board = open_scoreboard(request, project_id)
     project = board.project
     method = project.method(request.GET.get("detector", ""), request.GET.get("counter", ""))
+    moments = review.queue(board, method)
+    undecided = [n for n, m in enumerate(moments) if m["kind"] != "missed" and not m["decision"]]
+    first_with_work = next(iter(undecided), 0) // MOMENTS_PER_PAGE + 1
+    page = Paginator(moments, MOMENTS_PER_PAGE).get_page(request.GET.get("page", first_with_work))
     context = {
+        "page": page,
         "project": project,
         "method": method,
         "methods": methods_of(project),
         "has_videos": bool(board.videos),
         "queue": {
-            "moments": review.queue(board, method),
+            "moments": page.object_list,
+            "left_elsewhere": sum(n // MOMENTS_PER_PAGE + 1 != page.number for n in undecided),
             "detector": method.detector.name,
             "counter": method.counter,
         },

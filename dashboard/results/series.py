@@ -1,5 +1,8 @@
 """A video's series from any source: a stored measurement, or a person's counts."""
 
+from functools import lru_cache
+from pathlib import Path
+
 from analysis.errors import InputError
 from analysis.methods import MANUAL
 from analysis.sampling import Sampling
@@ -24,5 +27,11 @@ def load_signals(video: Video, source: str, sampling: Sampling) -> Signals:
         if source == MANUAL:
             return manual_signals(video, sampling)
         if (path := signals_path(video, source, sampling)).exists():
-            return Signals.load(path)
+            return _read(path)
     raise InputError(WHY_NOT_COUNTED[video.state])
+
+
+# Stored signals never change. One video's sources fit, for its sliders and its playhead.
+@lru_cache(maxsize=8)
+def _read(path: Path) -> Signals:
+    return Signals.load(path)

@@ -11,6 +11,7 @@ from dashboard.projects.access import fetch
 from dashboard.projects.models import Project, Role
 from dashboard.results import panel
 from dashboard.results.choices import chosen_method, chosen_protocol, chosen_sampling
+from dashboard.videos import library
 from dashboard.videos.models import Video
 from dashboard.web import Request, cleaned
 
@@ -32,6 +33,7 @@ def counts(request: Request, video_id: int) -> HttpResponse:
     project = video.project
     about = {
         "video": video.name,
+        "username": request.user.username,
         "project_id": project.pk,
         "may_manage": project.may_manage,
         "counters": COUNTER_TITLES,
@@ -62,5 +64,7 @@ def explanation(request: Request, video_id: int) -> HttpResponse:
 @require_POST
 def adopt(request: Request, project_id: int) -> HttpResponse:
     project = fetch(request.user, Project, Role.OWNER, pk=project_id)
-    project.adopt(chosen_method(project, request.GET))
+    library.adopt(
+        project, chosen_method(project, request.GET), chosen_sampling(project, request.GET)
+    )
     return JsonResponse({})

@@ -9,6 +9,7 @@ from django.db.models.functions import Lower
 from analysis.errors import InputError
 from dashboard.labels.models import Review
 from dashboard.projects.models import Membership, Project, Role
+from dashboard.sharing.models import Link
 from dashboard.teams.assignments import Assignment
 
 
@@ -59,5 +60,6 @@ def _step_down(member: Membership, role: Role) -> None:
             raise InputError("A project must keep an owner. Make someone else an owner first.")
         # Otherwise they could come back through a link of their own.
         project.invitations.filter(author=member.user_id).delete()
+        Link.objects.filter(run__project=project, author=member.user_id).delete()
     if role < Role.LABELLER:
         Assignment.objects.filter(video__project=project, user=member.user_id).delete()

@@ -6,13 +6,16 @@ import unicodedata
 import uuid
 from collections.abc import Iterable
 from itertools import count
-from pathlib import Path, PurePath, PureWindowsPath
+from pathlib import Path
 
 from django.db import transaction
 from django.db.models import QuerySet
 
 from analysis.errors import InputError
+from analysis.label_formats.names import without_extension
 from analysis.limits import MAX_UPLOAD_BYTES
+from analysis.methods import MANUAL, Method
+from analysis.sampling import Sampling
 from dashboard.footage_lock import footage_lock
 from dashboard.jobs.queue import cancel, enqueue
 from dashboard.projects.models import Project
@@ -27,8 +30,9 @@ SPARE_BYTES = 256 * 1024**2
 
 
 def clean_name(name: str) -> str:
+    """Files are stored under their digest, so a name is only ever text."""
     printable = "".join(c for c in name if unicodedata.category(c) not in ("Cc", "Cs"))
-    cleaned = unicodedata.normalize("NFC", PureWindowsPath("./" + printable).name).strip()
+    cleaned = unicodedata.normalize("NFC", printable).strip()
     if not 0 < len(cleaned) <= MAX_NAME_LENGTH:
         raise InputError(f"A video's name must have 1 to {MAX_NAME_LENGTH} characters.")
     return cleaned
@@ -91,9 +95,13 @@ def register(
 
 def free_name(project: Project, name: str) -> str:
     """Label files find videos by name, so no two in a project share one."""
-    parts = PurePath(name)
-    candidates = (f"{parts.stem} ({n}){parts.suffix}" if n > 1 else name for n in count(1))
+    candidates = (numbered(name, n) if n > 1 else name for n in count(1))
     return next(each for each in candidates if not project.videos.filter(name=each).exists())
+
+
+def numbered(name: str, number: int) -> str:
+    stem = without_extension(name)
+    return f"{stem} ({number}){name.removeprefix(stem)}"
 
 
 @transaction.atomic
@@ -110,6 +118,18 @@ def recount(videos: QuerySet[Video]) -> None:
     """After a change of mask or sampling. A video that is still being prepared will see it."""
     for video in videos.exclude(duration_s=None):
         start_job(video)
+
+
+@transaction.atomic
+def adopt(project: Project, method: Method, sampling: Sampling) -> None:
+    """Makes a method the project's default, with the sampling that its settings were chosen at."""
+    if method.source == MANUAL:
+        raise InputError("New uploads have no manual counts, so this cannot be the default.")
+    project.adopt(method)
+    if project.sampling != sampling:
+        project.period_s, project.stride = sampling.period_s, sampling.stride
+        project.save(update_fields=["period_s", "stride"])
+        recount(project.videos.all())
 
 
 @transaction.atomic
@@ -138,6 +158,17 @@ def parse_tags(text: str) -> list[str]:
 def add_tags(videos: Iterable[Video], names: list[str]) -> None:
     tags = (Tag(video=video, name=name) for video in videos for name in names)
     Tag.objects.bulk_create(tags, ignore_conflicts=True)
+
+
+def replace_tags(video: Video, text: str) -> None:
+    names = parse_tags(text)
+    video.tags.exclude(name__in=names).delete()
+    add_tags([video], names)
+
+
+def project_tags(project: Project) -> list[str]:
+    tags = Tag.objects.filter(video__in=project.videos.all())
+    return list(tags.values_list("name", flat=True).distinct())
 
 
 def _lock(project: Project) -> None:

@@ -3,21 +3,24 @@
 import os
 import shutil
 from contextlib import suppress
+from pathlib import PureWindowsPath
 from typing import Any
 
 from django.contrib.auth.models import User
 from django.db import transaction
+from django.db.models import QuerySet
+from django.http import Http404
 from django.utils import timezone
 
 from analysis.errors import InputError
 from dashboard.footage_lock import footage_lock
 from dashboard.projects.models import Project
-from dashboard.videos import library
+from dashboard.videos import library, storage
 from dashboard.videos.models import Upload
 
 
 def begin(project: Project, user: User, name: str, size_bytes: int) -> Upload:
-    name = library.clean_name(name)
+    name = library.clean_name(PureWindowsPath(f"./{name}").name)
     library.check_size(name, size_bytes)
     upload = project.uploads.create(user=user, name=name, size_bytes=size_bytes)
     upload.path.touch()
@@ -44,7 +47,7 @@ def append(upload: Upload, chunk: Any, length: int) -> None:
     Upload.objects.filter(pk=upload.pk, received_bytes=start).update(
         received_bytes=end, updated_at=timezone.now()
     )
-    upload.refresh_from_db(fields=["received_bytes"])
+    _reload(upload, Upload.objects.all())
 
 
 def finish_if_complete(upload: Upload) -> None:
@@ -57,7 +60,9 @@ def finish_if_complete(upload: Upload) -> None:
         with footage_lock():
             library.keep_original(upload.path, sha256)
     with transaction.atomic():
-        upload.refresh_from_db(from_queryset=Upload.objects.select_for_update())
+        _reload(upload, Upload.objects.select_for_update())
+        if not (upload.sha256 and storage.original_path(upload.sha256).exists()):
+            raise Http404(f"What was received of {upload.name} is gone. Send it again.")
         if not upload.video_id:
             upload.video, is_new = library.register(
                 upload.project, upload.name, upload.sha256, upload.size_bytes
@@ -67,5 +72,12 @@ def finish_if_complete(upload: Upload) -> None:
 
 
 def abandon(upload: Upload) -> None:
+    Upload.objects.filter(pk=upload.pk).delete()
     upload.path.unlink(missing_ok=True)
-    upload.delete()
+
+
+def _reload(upload: Upload, rows: QuerySet[Upload]) -> None:
+    try:
+        upload.refresh_from_db(from_queryset=rows)
+    except Upload.DoesNotExist:
+        raise Http404(f"The upload of {upload.name} was cancelled.") from None

@@ -28,6 +28,5 @@ def edit_details(request: Request, video_id: int) -> HttpResponse:
     details = cleaned(DetailsForm(request.POST))
     with transaction.atomic():
         library.rename(video, details["name"])
-        video.tags.all().delete()
-        library.add_tags([video], library.parse_tags(details["tags"]))
+        library.replace_tags(video, details["tags"])
     return redirect_back(request)

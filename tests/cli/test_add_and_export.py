@@ -81,3 +81,12 @@ def test_an_unknown_name_gets_one_line(installation, arguments, cause):
     result = installation.run(*arguments, check=False)
     assert (result.returncode, result.stderr.count("\n")) == (1, 1)
     assert cause in result.stderr
+
+
+def test_labels_follow_a_file_that_is_stored_under_another_name(installation, clips, tmp_path):
+    elsewhere = ["--project", "Two days", "--owner", "owner"]
+    shutil.copy(clips["quiet"], tmp_path / "scatter.mp4")
+    (tmp_path / "labels.csv").write_text("video,frame\nscatter.mp4,7\n")
+    installation.run("add", clips["scatter"], *elsewhere)
+    installation.run("add", tmp_path, *elsewhere, "--labels", tmp_path / "labels.csv")
+    assert "scatter (2).mp4,7," in installation.run("export", "labels", *elsewhere).stdout

@@ -129,3 +129,28 @@ def test_a_blind_labeller_exports_only_their_own_marks(owner, labeller, project,
     for query in {}, {"labeller": "owner"}, {"video": videos[0].pk}:
         assert b"theirs" not in export(labeller, project, **query)
     assert b"mine" in export(labeller, project, video=videos[0].pk)
+
+
+def test_giving_a_marked_frame_its_class_does_not_mark_it_twice(owner, project, videos):
+    add_mark(videos[0], owner.user, Event(96))
+    add_mark(videos[0], owner.user, Event(120, label="fight"))
+    hand_in(
+        owner,
+        project,
+        "video,frame,label\nscatter,96,panic\nscatter,120,panic\nscatter,120,fight\n",
+    )
+    settle(owner)
+    assert events() == [
+        Event(96, label="panic"),
+        Event(120, label="fight"),
+        Event(120, label="panic"),
+    ]
+
+
+def test_the_preview_warns_when_two_videos_came_under_one_name(
+    owner, project, videos, add_video, clips, tmp_path
+):
+    (tmp_path / "scatter.mp4").write_bytes(clips["late"].read_bytes())
+    add_video(tmp_path / "scatter.mp4")
+    hand_in(owner, project, LABELS)
+    assert "scatter (2).mp4 came under the same name" in preview(owner, project)["plan"].notices[-1]

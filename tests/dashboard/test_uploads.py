@@ -144,3 +144,11 @@ def test_awkward_files_give_their_expected_result(owner, project, name):
         assert video.state == "ready"
         times_s = video.table.times_s[: expected["frames"]]
         assert times_s == pytest.approx(expected["times_s"], abs=expected["time_tolerance_s"])
+
+
+def test_an_upload_whose_bytes_are_gone_makes_no_video(owner, project):
+    url = begin(owner, project, "a.mp4", 3)["Location"]
+    Upload.objects.update(received_bytes=3)
+    Upload.objects.get().path.unlink()
+    assert owner.head(url).status_code == 404
+    assert not Video.objects.exists()

@@ -74,8 +74,11 @@ def test_videos_are_tagged_in_bulk_and_found_by_name_or_tag(owner, project, thre
 def test_a_video_is_renamed_unless_the_name_is_taken(owner, project, three):
     url = f"/videos/{three[0].pk}/details/"
     assert "already called" in owner.post(url, {"name": "gate.mp4"}, follow=True).text
-    owner.post(url, {"name": "<b>east.mp4", "tags": "lateral"})
-    assert "&lt;b&gt;east" in owner.get(project.get_absolute_url(), {"tag": "lateral"}).text
+    owner.post(url, {"name": "<b>east</b> 12/03.mp4", "tags": "lateral"})
+    assert (
+        "&lt;b&gt;east&lt;/b&gt; 12/03.mp4"
+        in owner.get(project.get_absolute_url(), {"tag": "lateral"}).text
+    )
 
 
 def test_only_owners_delete(owner, labeller, project, three):

@@ -1,16 +1,18 @@
 import time
 from argparse import ArgumentParser
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from django.core.management.base import BaseCommand
 
-from analysis.errors import InputError
+from analysis.errors import InputError, UnansweredError
 from analysis.frames import FrameTable
 from analysis.label_formats import read_label_file
 from analysis.video_files import videos_in
+from dashboard.cli.options import number
 from dashboard.cli.output import print_json, print_table, progress_bar, warn
 from dashboard.exchange.importing import import_labels
 from dashboard.jobs.launcher import temporary_worker
@@ -61,7 +63,7 @@ class Command(BaseCommand):
         parser.add_argument("paths", nargs="+", type=Path, metavar="PATH")
         parser.add_argument("--project", required=True, metavar="NAME", help="made if need be")
         parser.add_argument("--owner", required=True, metavar="USERNAME")
-        parser.add_argument("--fps", type=float, metavar="R", help="for files that state no rate")
+        parser.add_argument("--fps", type=number, metavar="R", help="for files that state no rate")
         parser.add_argument("--labels", type=Path, metavar="FILE", help="import these too; waits")
         parser.add_argument("--wait", action="store_true", help="return when their jobs have ended")
         parser.add_argument("--json", action="store_true", help="print JSON instead of a table")
@@ -69,7 +71,8 @@ class Command(BaseCommand):
     def handle(self, *, paths: list[Path], fps: float | None, **options: Any) -> None:
         if fps is not None:
             FrameTable.at_rate(1, fps)
-        labels = options["labels"] and read_label_file(options["labels"])
+        with _asking_on_the_page():
+            labels = options["labels"] and read_label_file(options["labels"])
         files, owner = list(_files_in(paths)), account_named(options["owner"])
         project = owned_or_new_project(options["project"], owner)
         entries = []
@@ -81,11 +84,31 @@ class Command(BaseCommand):
             _wait_for(entries)
         _report(project, entries, options["json"])
         if labels:
-            plan = import_labels(project, owner, labels)
+            with _asking_on_the_page():
+                plan = import_labels(project, owner, labels, _by_file_name(entries))
             for notice in [*plan.notices, *(f"No video matches {n}." for n in plan.unmatched)]:
                 warn(notice)
         if any(entry.error for entry in entries):
             raise SystemExit(1)
+
+
+@contextmanager
+def _asking_on_the_page() -> Iterator[None]:
+    try:
+        yield
+    except UnansweredError as question:
+        raise InputError(
+            f"{question} Import it on the project's Labels page, which asks."
+        ) from None
+
+
+def _by_file_name(entries: list[Entry]) -> dict[str, Video]:
+    """Labels mean these files, even where one was stored under another name."""
+    videos: dict[str, Video] = {}
+    for entry in entries:
+        if entry.video and videos.setdefault(entry.name, entry.video) != entry.video:
+            raise InputError(f"Two files are called {entry.name}, so no labels were imported.")
+    return videos
 
 
 def _files_in(paths: list[Path]) -> Iterator[Path]:

@@ -25,7 +25,6 @@ async function request(url, options) {
 
 export const getJson = async (url, options) => (await request(url, options)).json();
 export const getText = async (url) => (await request(url)).text();
-export const getBytes = async (url) => (await request(url)).arrayBuffer();
 
 /** Sends a FormData as it is, and anything else as JSON. */
 export async function post(url, body) {

@@ -11,7 +11,7 @@ const KEYS = {
   c: "confirm", x: "dismiss", u: "reopen", n: "note", o: "open",
 };
 
-const { moments, ...method } = embedded("start");
+const { moments, left_elsewhere: leftElsewhere, ...method } = embedded("start");
 const stage = new Stage(method);
 const isOpen = (moment) => moment.kind !== "missed" && !moment.decision;
 let current;
@@ -44,7 +44,7 @@ function drawCurrent() {
     const note = decision.note && `: ${decision.note}`;
     $("#decided span").textContent = `${decision.confirmed ? "Confirmed" : "Dismissed"} by ${decision.by}${note}`;
   }
-  const left = moments.filter(isOpen).length;
+  const left = moments.filter(isOpen).length + leftElsewhere;
   $("#to-do").textContent = left ? `${left} alarm${left === 1 ? "" : "s"} left to decide` : "Every alarm is decided";
 }
 
@@ -62,7 +62,9 @@ function select(moment) {
 
 async function send(moment, answer) {
   const body = { ...method, frame: moment.frame, answer, label: $("#label").value, note: $("#note").value };
-  ({ decision: moment.decision } = await post(`/videos/${moment.video_id}/results/decision/`, body));
+  const { decision, marked } = await post(`/videos/${moment.video_id}/results/decision/`, body);
+  moment.decision = decision;
+  if (decision?.confirmed && !marked) toast("Confirmed. The mark nearby already stands for this event.", "accent");
   drawRow(moment);
   drawCurrent();
 }
@@ -105,7 +107,8 @@ document.addEventListener("keydown", (event) => {
   const action = /^[1-9]$/.test(key) ? () => decide("confirm", Number(key)) : actions[KEYS[key] ?? KEYS[key.toLowerCase()]];
   if (!action) return;
   event.preventDefault();
-  action();
+  // A held key may step through the queue, but must not decide alarms unseen.
+  if (!event.repeat || action === actions.next || action === actions.previous) action();
 });
 
 for (const moment of moments) {

@@ -66,6 +66,7 @@ export class VerdictColumn {
     this.notes.replaceChildren(...[
       note("error", problem),
       note("accent", run && `Opened from ${run.title}, with its settings and today's marks.`),
+      note("", verdict.whose && verdict.whose !== curves.username && `Ground truth: ${verdict.whose}.`),
       ...warnings.map((warning) => note("warning", warning)),
     ].filter(Boolean));
     this.alarms.replaceChildren(...alarms.slice(0, MOST_ALARM_BUTTONS).map((alarm) => element("button", {
