@@ -5,6 +5,7 @@ import io
 import os
 import sys
 from importlib import import_module
+from typing import NoReturn
 
 from analysis import __version__
 from analysis.errors import InputError, UnansweredError
@@ -28,6 +29,11 @@ DASHBOARD_COMMANDS = {
     "changepassword": "Change an account's password",
 }
 NEED_TABLES = ("add", "export", "backup", "createsuperuser", "changepassword", "shell", "worker")
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"{self.prog}: {message} (see --help)\n")
 
 
 def main() -> None:
@@ -64,7 +70,7 @@ def _usage() -> str:
 
 def _run_on_files(name: str, arguments: list[str]) -> None:
     command = import_module(f"{__name__}.{name}")
-    parser = argparse.ArgumentParser(prog=f"tritwatch {name}", description=FILE_COMMANDS[name])
+    parser = _Parser(prog=f"tritwatch {name}", description=FILE_COMMANDS[name])
     command.add_arguments(parser)
     parser.add_argument("--json", action="store_true", help="print JSON instead of a table")
     command.run(parser.parse_args(arguments))

@@ -132,11 +132,11 @@ def import_labels(
 def _compare(change: VideoChange, events: list[Event], marks: list[Mark]) -> None:
     """A mark on the same frame is the same mark; the file may give its class, end or note."""
     unclaimed = defaultdict(list)
-    for mark in marks:
-        unclaimed[mark.frame].append(mark)
+    for own in marks:
+        unclaimed[own.frame].append(own)
     # The closest likenesses pair up first, for frames on which several events begin.
     for is_alike in _LIKENESSES:
-        unpaired = []
+        unpaired: list[Event] = []
         for event in events:
             mark = next((m for m in unclaimed[event.frame] if is_alike(m, event)), None)
             if mark is None:

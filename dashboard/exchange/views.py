@@ -1,3 +1,4 @@
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -10,6 +11,7 @@ from django.template.defaultfilters import pluralize
 from django.views.decorators.http import require_POST, require_safe
 
 from analysis.errors import InputError, UnansweredError
+from analysis.events import Event
 from analysis.label_formats import FORMATS, LabelFile, read_labels, writing
 from analysis.limits import MAX_TABLE_BYTES
 from dashboard.exchange.exporting import select_for
@@ -21,7 +23,9 @@ from dashboard.projects.models import Project, Role
 from dashboard.web import Request, cleaned, download, redirect_back
 
 MARKS_PER_PAGE = 100
-EXPORTS = {
+# A video in which nothing happens still gets a row.
+NO_EVENT: Sequence[Event | None] = [None]
+EXPORTS: dict[str, tuple[Callable[..., str | bytes], str, str]] = {
     "csv": (writing.labels_csv, "labels.csv", "text/csv; charset=utf-8"),
     "json": (writing.labels_json, "labels.json", "application/json"),
     "npy": (writing.masks_zip, "frame masks.zip", "application/zip"),
@@ -52,7 +56,7 @@ def labels(request: Request, project_id: int) -> HttpResponse:
     rows = [
         {"video": video, "whose": marks.whose, "event": event}
         for video, marks in selection.labelled
-        for event in [*marks.events] or [None]
+        for event in marks.events or NO_EVENT
     ]
     context = {
         "project": project,

@@ -1,4 +1,4 @@
-from typing import ClassVar, TypeVar
+from typing import ClassVar, Self, TypeVar
 
 from django.contrib.auth.models import User
 from django.db import models
@@ -51,8 +51,8 @@ class Project(models.Model):
     created_at = models.DateTimeField(auto_now_add=True)
     binned_at = models.DateTimeField(null=True, blank=True)
 
-    objects: ClassVar[OutsideBin["Project"]] = OutsideBin()
-    with_binned: ClassVar[models.Manager["Project"]] = models.Manager()
+    objects: ClassVar[OutsideBin[Self]] = OutsideBin()
+    with_binned: ClassVar[models.Manager[Self]] = models.Manager()
 
     # The role of whoever asked for the project; set by `access.fetch`.
     role: Role

@@ -1,7 +1,7 @@
 import uuid
 from enum import StrEnum
 from pathlib import Path
-from typing import ClassVar
+from typing import ClassVar, Self
 
 from django.contrib.auth.models import User
 from django.db import models
@@ -72,8 +72,8 @@ class Video(models.Model):
     created_at = models.DateTimeField(auto_now_add=True)
     binned_at = models.DateTimeField(null=True, blank=True)
 
-    objects: ClassVar[OutsideBin["Video"]] = OutsideBin()
-    with_binned: ClassVar[models.Manager["Video"]] = models.Manager()
+    objects: ClassVar[OutsideBin[Self]] = OutsideBin()
+    with_binned: ClassVar[models.Manager[Self]] = models.Manager()
 
     class Meta:
         ordering = ["name", "pk"]

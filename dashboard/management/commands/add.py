@@ -9,7 +9,7 @@ from typing import Any
 from django.core.management.base import BaseCommand
 
 from analysis.errors import InputError, UnansweredError
-from analysis.frames import FrameTable
+from analysis.frames import check_rate
 from analysis.label_formats import read_label_file
 from analysis.video_files import videos_in
 from dashboard.cli.options import number
@@ -70,7 +70,7 @@ class Command(BaseCommand):
 
     def handle(self, *, paths: list[Path], fps: float | None, **options: Any) -> None:
         if fps is not None:
-            FrameTable.at_rate(1, fps)
+            check_rate(fps)
         with _asking_on_the_page():
             labels = options["labels"] and read_label_file(options["labels"])
         files, owner = list(_files_in(paths)), account_named(options["owner"])
