@@ -4,9 +4,14 @@ import { ratio } from "../common/format.js";
 import { colour, draw } from "../common/plotly.js";
 
 const SHARE_AXIS = { range: [-0.02, 1.04], fixedrange: true };
-const LEGEND = { orientation: "h", x: 0, y: -0.2, yanchor: "top" };
+const LEGEND_BELOW = {
+  margin: { b: 96 },
+  legend: { orientation: "h", x: 0, y: -0.23, yanchor: "top" },
+};
 const MOST_LABELLED_CELLS = 300;
 const NARROWEST_SCALE = 0.25;
+// As a hexadecimal opacity: any stronger, and the cells' figures are hard to read.
+const STRONGEST_TINT = "99";
 
 export function drawWidths(node, { widths, protocol, name }) {
   const curve = (key, title, color, dash, symbol) => ({
@@ -25,7 +30,7 @@ export function drawWidths(node, { widths, protocol, name }) {
     curve("shifted_f1", "Chance: shifted", "muted", "dot", "triangle-up"),
   ], {
     hovermode: "x unified",
-    legend: LEGEND,
+    ...LEGEND_BELOW,
     xaxis: { title: { text: "Width of the window (s)" }, rangemode: "tozero", fixedrange: true },
     yaxis: { title: { text: "F1" }, ...SHARE_AXIS },
     shapes: [{ type: "line", x0: widthS, x1: widthS, yref: "paper", y0: 0, y1: 1, layer: "below", line: { color: colour("line-strong"), width: 1 } }],
@@ -71,7 +76,7 @@ export function drawTradeoff(node, { grid, results, midpoint_f1: midpointF1, nam
     })),
   ], {
     showlegend: true,
-    legend: LEGEND,
+    ...LEGEND_BELOW,
     xaxis: { title: { text: "Recall" }, ...SHARE_AXIS },
     yaxis: { title: { text: "Precision" }, ...SHARE_AXIS },
   }, `${name}-precision-recall`);
@@ -95,7 +100,7 @@ export function drawHeatMap(node, { across, down, f1 }, { axes, midpoint_f1: mid
     zmax: highest,
     xgap: isSmall ? 2 : 0,
     ygap: isSmall ? 2 : 0,
-    colorscale: [[0, colour("raised")], [1, colour("accent")]],
+    colorscale: [[0, colour("raised")], [1, `${colour("accent")}${STRONGEST_TINT}`]],
     colorbar: {
       thickness: 10,
       outlinewidth: 0,
@@ -103,7 +108,7 @@ export function drawHeatMap(node, { across, down, f1 }, { axes, midpoint_f1: mid
       ticktext: [`${ratio(midpointF1)} midpoint`, ...ticks.map(ratio)],
     },
     texttemplate: isSmall ? "%{z:.2f}" : "",
-    textfont: { size: 11 },
+    textfont: { size: 11, color: colour("text") },
     hoverongaps: false,
     hovertemplate: `F1 %{z:.2f}<br>${columns.title}: %{x}${down ? `<br>${rows.title}: %{y}` : ""}<extra></extra>`,
   }], { xaxis: axis(columns), yaxis: axis(rows) }, `${name}-grid`);

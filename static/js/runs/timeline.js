@@ -78,14 +78,14 @@ export async function drawTimeline(node, rows, { protocol, name }) {
     { ...bars(rows.flatMap(footage), "Footage", colour("line-strong"), 0.07), showlegend: false },
     ...Object.entries(KINDS).map(([kind, style]) => markers(rows, kind, style)),
   ];
-  const margin = { t: 56, r: 16, b: 40, l: 40 };
+  const margin = { t: 84, r: 16, b: 8, l: 40 };
   node.style.height = `${margin.t + margin.b + Math.max(rows.length, 3) * ROW_PX}px`;
   await draw(node, traces, {
     margin,
     barmode: "overlay",
     hovermode: "closest",
-    legend: { orientation: "h", x: 0, y: 1, yanchor: "bottom" },
-    xaxis: { title: { text: "Time in the video (s)" }, rangemode: "tozero" },
+    legend: { orientation: "h", x: 0, yref: "container", y: 1, yanchor: "top" },
+    xaxis: { title: { text: "Time in the video (s)", standoff: 6 }, side: "top", rangemode: "tozero" },
     yaxis: {
       tickvals: rows.map((_, row) => row),
       ticktext: rows.map((video) => plotlyText(shortened(video.name))),
