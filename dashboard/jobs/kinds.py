@@ -18,6 +18,7 @@ KINDS = {
     "ingest": Kind("dashboard.videos.ingest.ingest", SHORT),
     "analyse": Kind("dashboard.results.analyse.analyse", LONG),
     "run": Kind("dashboard.runs.execute.execute", SHORT),
+    "counting run": Kind("dashboard.runs.execute.execute", LONG),
     "demo": Kind("dashboard.demo.fill", SHORT),
 }
 HOUSEKEEPING = "dashboard.upkeep.sweep.sweep"

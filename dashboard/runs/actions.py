@@ -22,8 +22,8 @@ from dashboard.projects.models import Project
 from dashboard.runs.entries import Entry, with_left_out
 from dashboard.runs.models import ENTRIES, PaperTables, Run
 from dashboard.runs.recipe import Recipe, recipe_for
-from dashboard.runs.snapshot import take_snapshot
-from dashboard.videos.library import recount
+from dashboard.runs.snapshot import Series, take_snapshot
+from dashboard.videos import library
 from dashboard.videos.models import Video
 
 MAX_NAME_LENGTH = 60
@@ -62,7 +62,7 @@ def start_run(
             video_count=len(scored),
         )
         run.videos.set([entry.video_id for entry in scored])
-        run.job = enqueue("run", run.pk)
+        run.job = enqueue(_job_kind(run), run.pk)
         run.save(update_fields=["job"])
     return run
 
@@ -116,11 +116,8 @@ def adopt(run: Run, protocol: str = "", tag: str = "") -> None:
     if settings is None:
         raise InputError(f"Run {run.number} chose no settings for the tag {tag!r}.")
     counter = recipe.counter if recipe.method.uses_counter else ""
-    project.adopt(project.method(recipe.detector, counter).with_settings(settings))
-    if project.sampling != recipe.sampling:
-        project.period_s, project.stride = recipe.sampling.period_s, recipe.sampling.stride
-        project.save(update_fields=["period_s", "stride"])
-        recount(project.videos.all())
+    method = project.method(recipe.detector, counter).with_settings(settings)
+    library.adopt(project, method, recipe.sampling)
 
 
 def stop(run: Run) -> None:
@@ -133,6 +130,13 @@ def delete(run: Run) -> None:
     stop(run)
     run.delete()
     run.project.paper_tables.filter(runs=None).delete()
+
+
+def _job_kind(run: Run) -> str:
+    """A run that has to decode video waits with the other long jobs."""
+    videos = run.videos.select_related("mask")
+    needs_counting = Series(videos, run.recipe).needs_counting
+    return "counting run" if any(map(needs_counting, videos)) else "run"
 
 
 def _leave_out_unfinished_counts(project: Project, recipe: Recipe, entries: list[Entry]) -> None:

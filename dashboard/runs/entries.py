@@ -21,6 +21,7 @@ class Entry(BaseModel):
     name: str
     sha256: str
     tags: list[str]
+    given_fps: float | None = None
     whose: str = ""
     onsets: list[Onset] = []
     onset_frames: list[int] = []

@@ -30,8 +30,10 @@ def execute(attempt: Attempt) -> None:
     run = Run.objects.get(pk=attempt.subject_id)
     videos = run.videos.select_related("job", "mask").in_bulk()
     for entry in run.scored.values():
-        if entry.video_id not in videos:
+        if (video := videos.get(entry.video_id)) is None:
             entry.left_out = "it was deleted"
+        elif video.given_fps != entry.given_fps or not video.is_playable:
+            entry.left_out = "its frame rate was changed while the run waited"
     present = [(entry, videos[entry.video_id]) for entry in run.entries if not entry.left_out]
     try:
         score = _score_given_alarms if run.recipe.is_external else _score_detector

@@ -4,8 +4,6 @@ import re
 from typing import Any
 
 from django import forms
-from django.contrib.auth.models import User
-from django.db.models import Q
 from django.http import QueryDict
 
 from analysis.descriptor import small_variation_bins
@@ -16,18 +14,13 @@ from analysis.errors import InputError
 from analysis.methods import COUNTER_TITLES
 from analysis.sampling import Sampling
 from analysis.scoring import PROTOCOLS
-from dashboard.labels.models import Mark, Review
+from dashboard.labels.truth import labellers
 from dashboard.projects.models import Project
 from dashboard.runs.recipe import TUNE_TITLES, Recipe, recipe_for
-from dashboard.videos.models import Tag
+from dashboard.videos.library import project_tags
 
 SMALL = "small"
 SIDES = ("before", "after")
-
-
-def project_tags(project: Project) -> list[str]:
-    tags = Tag.objects.filter(video__in=project.videos.all())
-    return list(tags.values_list("name", flat=True).distinct())
 
 
 def _number(label: str) -> forms.FloatField:
@@ -70,9 +63,10 @@ class RunForm(forms.Form):
             self.fields[name] = forms.MultipleChoiceField(
                 choices=tags, required=False, widget=forms.CheckboxSelectMultiple
             )
+        people = labellers(project.videos.all())
         self.fields["labeller"] = forms.ChoiceField(
             label="Whose marks",
-            choices=[("", "The project's ground truth"), *((n, n) for n in _labellers(project))],
+            choices=[("", "The project's ground truth"), *zip(people, people, strict=True)],
             required=False,
         )
         self.initial = self.like.model_dump() | vars(self.like.sampling)
@@ -168,11 +162,3 @@ class RunForm(forms.Form):
             usual = self.project.method("trit", self.cleaned_data["counter"]).settings
             bins = small_variation_bins({**usual, **settings}["half_width"])
         return {"quiet_bins": bins, "direction": self.cleaned_data["direction"]}
-
-
-def _labellers(project: Project) -> list[str]:
-    theirs = Q(video__project=project, agreed=False)
-    authors = Q(pk__in=Mark.objects.filter(theirs, deleted=False).values("author")) | Q(
-        pk__in=Review.objects.filter(theirs).values("author")
-    )
-    return sorted(User.objects.filter(authors).values_list("username", flat=True))

@@ -44,7 +44,7 @@ def take_snapshot(project: Project, recipe: Recipe) -> list[Entry]:
         else:
             frames = [event.frame for event in labelling.events if event.is_onset]
             entry.onsets, entry.onset_frames = sorted(labelling.onsets), sorted(frames)
-            entry.whose = labelling.whose
+            entry.whose, entry.given_fps = labelling.whose, video.given_fps
             entry.marks_from_alarms = any((video.pk, frame) in from_alarms for frame in frames)
             entry.mask, entry.series = series.describe(video)
     return entries
@@ -65,11 +65,13 @@ class Series:
             return "" if video.pk in self.recipe.given_alarms_s else "no alarms were sent for it"
         if self.source == MANUAL:
             return "" if video.pk in self.manual else "it has no manual counts"
-        if video.state in COUNTABLE or (
-            signals_path(video, self.source, self.recipe.sampling).exists()
-        ):
+        if video.state in COUNTABLE or not self.needs_counting(video):
             return ""
         return WHY_NOT_COUNTED[video.state]
+
+    def needs_counting(self, video: Video) -> bool:
+        is_measured = self.source not in ("", MANUAL)
+        return is_measured and not signals_path(video, self.source, self.recipe.sampling).exists()
 
     def describe(self, video: Video) -> tuple[str, str]:
         """The name of the mask that applies, and of the series."""

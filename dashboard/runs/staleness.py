@@ -33,7 +33,9 @@ def _changes(then: Entry | None, now: Entry | None) -> list[str]:
     if now is None:
         return ["{} would no longer be scored."]
     changes = []
-    if then.onsets != now.onsets:
+    if then.given_fps != now.given_fps:
+        changes.append("The frame rate changed on {}.")
+    elif then.onsets != now.onsets:
         changes.append("The marks changed on {}.")
     if then.tags != now.tags:
         changes.append("The tags changed on {}.")

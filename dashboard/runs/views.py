@@ -16,11 +16,12 @@ from dashboard.runs import actions
 from dashboard.runs.access import fetch_run, withheld_runs
 from dashboard.runs.documents import video_json
 from dashboard.runs.facts import chosen_in_words, facts
-from dashboard.runs.forms import RunForm, project_tags
+from dashboard.runs.forms import RunForm
 from dashboard.runs.models import Result
 from dashboard.runs.page import report_context, video_links
 from dashboard.runs.paper import VIEWS
 from dashboard.runs.staleness import why_out_of_date
+from dashboard.videos.library import project_tags
 from dashboard.web import Request, cleaned, redirect_back
 
 RUNS_PER_PAGE = 25

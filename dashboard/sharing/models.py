@@ -33,4 +33,5 @@ class Link(models.Model):
 
 
 def live_links() -> models.QuerySet[Link]:
-    return Link.objects.filter(expires_at__gt=timezone.now(), run__project__binned_at=None)
+    current = Link.objects.filter(expires_at__gt=timezone.now(), run__project__binned_at=None)
+    return current.exclude(author__is_active=False)

@@ -58,4 +58,4 @@ def shared_file(request: HttpRequest, link: Link, video_id: int, name: str) -> H
 def _footage(link: Link, video_id: int) -> Video:
     if not link.with_footage:
         raise Http404
-    return get_object_or_404(link.run.videos, pk=video_id)
+    return get_object_or_404(link.run.videos.exclude(duration_s=None), pk=video_id)

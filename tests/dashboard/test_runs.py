@@ -10,6 +10,7 @@ from analysis.outcomes import Onset
 from analysis.scoring import PROTOCOLS
 from analysis.synthetic import Incident, Scene, write_scene
 from analysis.tuning import Case, evaluate
+from dashboard.jobs.kinds import KINDS, LONG, SHORT
 from dashboard.jobs.models import Job
 from dashboard.labels.manual_counts import counts_by_sample, store_counts
 from dashboard.labels.marks import add_mark, set_reviewed
@@ -108,6 +109,14 @@ def test_marks_are_taken_when_the_run_starts(owner, project, marked):
     ]
 
 
+def test_a_corrected_frame_rate_is_noticed(owner, project, marked, run):
+    submit(owner, project, FIXED)
+    project.videos.filter(name="quiet.mp4").update(given_fps=12)
+    run_jobs()
+    assert "frame rate was changed" in run_json(Run.objects.latest("pk"))["left_out"][0]["cause"]
+    assert "The frame rate changed on quiet.mp4." in owner.get(run.get_absolute_url()).text
+
+
 def test_bad_input_is_refused_before_any_job(owner, project, marked):
     library.add_tags([marked["scatter"]], ["alone"])
     library.add_tags([marked["quiet"]], ["calm"])
@@ -127,7 +136,7 @@ def test_bad_input_is_refused_before_any_job(owner, project, marked):
         response = submit(owner, project, {"detector": "trit"} | changes)
         assert response.status_code == 400
         assert message in response.text
-    assert not Job.objects.filter(kind="run").exists()
+    assert not Job.objects.filter(kind__endswith="run").exists()
 
 
 def test_videos_without_marks_or_counts_are_listed(owner, project, marked):
@@ -161,7 +170,9 @@ def test_another_sampling_is_counted_and_can_become_the_default(owner, project, 
     video = owner.get(f"/runs/{run.pk}/videos/{marked['late'].pk}/?protocol=strict").json()
     assert (video["stride"], video["onsets_s"], video["protocol"]["after_s"]) == (6, [20], 9)
     assert len(video["settings"]["quiet_bins"]) == 8
-    assert finish(owner, project, query=f"?like={run.pk}").recipe == run.recipe
+    again = finish(owner, project, query=f"?like={run.pk}")
+    assert again.recipe == run.recipe
+    assert [KINDS[each.job.kind].lane for each in (run, again)] == [LONG, SHORT]
 
     owner.post(f"/runs/{run.pk}/adopt/", {"protocol": "strict"})
     project.refresh_from_db()

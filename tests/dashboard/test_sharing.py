@@ -3,6 +3,7 @@ import io
 import re
 
 import pytest
+from django.contrib.auth.models import User
 from django.core.cache import cache
 from django.test import Client
 from django.utils import timezone
@@ -56,7 +57,9 @@ def test_footage_is_limited_to_the_runs_own_videos(owner, visitor, project, mark
     assert visitor.get(f"{shown}files/copy.mp4", headers={"Range": "bytes=0-9"}).status_code == 206
     for refused in other, f"{other}files/copy.mp4", f"{shown}files/info.npz":
         assert visitor.get(refused).status_code == 404
-    project.videos.update(binned_at=timezone.now())
+    project.videos.update(duration_s=None)
+    assert visitor.get(shown).status_code == 404
+    project.videos.update(duration_s=26, binned_at=timezone.now())
     assert visitor.get(f"{shown}files/copy.mp4").status_code == 404
     assert visitor.get(url).status_code == 200
 
@@ -69,6 +72,9 @@ def test_a_link_ends(owner, labeller, visitor, run):
     owner.post(f"/links/{first.pk}/revoke/")
     Link.objects.filter(pk=second.pk).update(expires_at=timezone.now())
     assert [visitor.get(url).status_code for url in (revoked, expired, live)] == [404, 404, 200]
+    User.objects.update(is_active=False)
+    assert visitor.get(live).status_code == 404
+    User.objects.update(is_active=True)
     Project.objects.update(binned_at=timezone.now())
     assert visitor.get(live).status_code == 404
 
