@@ -1,12 +1,13 @@
 """Where templates and static files are, in a checkout and in an installed wheel."""
 
 import hashlib
-from importlib.metadata import distribution
 from pathlib import Path
 
 _PACKAGE_DIR = Path(__file__).resolve().parent
-_PLOTLY = distribution("plotly")
-PLOTLY_DIR = Path(str(_PLOTLY.locate_file("plotly/package_data")))
+
+# A third of the size of Plotly's full build, and it has every kind of chart that we draw.
+PLOTLY = "vendor/plotly-cartesian-4.1.1/plotly-cartesian.min.js"
+ICONS = "vendor/lucide-1.94.0/icons.svg"
 
 
 def asset_dir(name: str) -> Path:
@@ -15,7 +16,7 @@ def asset_dir(name: str) -> Path:
 
 
 def static_fingerprint() -> str:
-    digest = hashlib.sha256(_PLOTLY.version.encode())
+    digest = hashlib.sha256()
     for path in sorted(asset_dir("static").rglob("*")):
         if path.is_file():
             digest.update(path.read_bytes())

@@ -9,7 +9,7 @@ from django.http.request import split_domain_port
 from platformdirs import user_data_path
 
 from analysis.errors import InputError
-from dashboard.assets import PLOTLY_DIR, asset_dir, static_fingerprint
+from dashboard.assets import asset_dir, static_fingerprint
 from dashboard.secret_key import stored_secret_key
 
 django_stubs_ext.monkeypatch()
@@ -132,7 +132,7 @@ TEMPLATES = [
 
 # The address changes whenever a file does, so browsers may keep every file for good.
 STATIC_URL = f"/static/{static_fingerprint()}/"
-STATICFILES_DIRS = [asset_dir("static"), ("plotly", PLOTLY_DIR)]
+STATICFILES_DIRS = [asset_dir("static")]
 WHITENOISE_USE_FINDERS = True
 WHITENOISE_IMMUTABLE_FILE_TEST = "."
 

@@ -12,9 +12,9 @@ from django.template.loader import render_to_string
 from django.templatetags.static import static
 from django.utils.safestring import mark_safe
 
+from dashboard.assets import ICONS, PLOTLY
 from dashboard.runs.models import Run
 from dashboard.runs.page import report_context
-from dashboard.templatetags.display import ICONS
 
 STYLES = ("css/base.css", "css/components.css", "css/runs.css")
 ENTRY = "js/runs/report.js"
@@ -30,7 +30,7 @@ def offline_report(run: Run, protocol: str) -> str:
     own_files = {
         "styles": "\n".join(map(_read, STYLES)),
         "icons": _read(ICONS),
-        "plotly": _read("plotly/plotly.min.js"),
+        "plotly": _read(PLOTLY),
         "import_map": json.dumps({"imports": _modules(ENTRY)}),
     }
     context = {name: mark_safe(text) for name, text in own_files.items()}

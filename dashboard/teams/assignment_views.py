@@ -15,8 +15,8 @@ from analysis.errors import InputError
 from dashboard.labels.models import Review
 from dashboard.projects.access import fetch
 from dashboard.projects.models import Project, Role
-from dashboard.runs.forms import project_tags
 from dashboard.teams import assignments
+from dashboard.videos.library import project_tags
 from dashboard.videos.models import Video
 from dashboard.web import Request, cleaned
 

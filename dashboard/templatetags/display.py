@@ -5,9 +5,10 @@ from django.templatetags.static import static
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
+from dashboard.assets import ICONS, PLOTLY
+
 register = template.Library()
 
-ICONS = "vendor/lucide-1.94.0/icons.svg"
 DASH = "\N{EN DASH}"
 
 
@@ -21,6 +22,11 @@ def icon(name: str) -> SafeString:
 @register.simple_tag
 def icons_url() -> str:
     return static(ICONS)
+
+
+@register.simple_tag
+def plotly_url() -> str:
+    return static(PLOTLY)
 
 
 @register.filter
