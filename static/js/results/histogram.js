@@ -32,6 +32,8 @@ export function drawHistogram(node, details) {
     marker: { color: "rgba(0,0,0,0)", line: { color: colour("muted"), width: 1 } },
   };
   return draw(node, [allQuiet, bars("quiet", "accent", true), bars("unquiet", "bad", false)], {
+    width: node.clientWidth,
+    height: node.clientHeight,
     barmode: "overlay",
     hovermode: "x",
     dragmode: false,

@@ -67,8 +67,11 @@ class Panel {
     if (!results.curves.frames.length) return this.#standByForCounts(isCounting, progress);
 
     const isNew = !this.column;
-    this.column ??= new VerdictColumn($("#verdict"), results, this.#actions());
-    this.charts ??= new TimeCharts($("#charts"), { ...this, onAlarm: (alarm) => this.#select(alarm) });
+    if (isNew) {
+      this.column = new VerdictColumn($("#verdict"), results, this.#actions());
+      this.charts = new TimeCharts($("#charts"), { ...this, onAlarm: (alarm) => this.#select(alarm) });
+      new ResizeObserver(this.#followPlayhead).observe(this.column.histogram);
+    }
     if (controls || isNew) this.column.showControls();
     this.column.showResults(problem);
     await this.charts.show(results.curves, results.verdict, this.#lanes());
