@@ -76,6 +76,7 @@ class _Shift:
 def _mark_and_watch(person: Any, video_id: int, seed: int, over: Event) -> _Shift:
     shift, chance = _Shift(), random.Random(seed)
     watched = ["files/copy.mp4", "files/copy.mp4", "marks/", "results/alarms/", ""]
+    person.open_video(video_id)
     while not over.wait(chance.uniform(0, 2 * PAUSE_S)):
         try:
             first_byte = chance.randrange(100_000)

@@ -59,10 +59,13 @@ class Visitor:
             for offset in range(0, path.stat().st_size, CHUNK_BYTES):
                 self.send_chunk(upload, offset, file.read(CHUNK_BYTES)).raise_for_status()
 
+    def open_video(self, video_id):
+        page = self.get(f"/videos/{video_id}/").text
+        self._account = json.loads(re.search(r'"account": ("[^"]*"|\d+)', page)[1])
+
     def mark(self, video_id, frame):
         if not self._account:
-            page = self.get(f"/videos/{video_id}/").text
-            self._account = json.loads(re.search(r'"account": ("[^"]*"|\d+)', page)[1])
+            self.open_video(video_id)
         ids = {"id": str(uuid.uuid4()), "mark": str(uuid.uuid4())}
         change = {"kind": "mark", "fields": {"frame": frame}} | ids
         batch = {"account": self._account, "changes": [change]}
