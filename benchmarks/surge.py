@@ -1,6 +1,7 @@
 """Whether surge's defaults hold on altered copies of the public footage, and what it costs."""
 
 import time
+import timeit
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -139,9 +140,11 @@ def _costs(path: Path) -> Iterator[Figure]:
     greys = [
         np.asarray(cv2.resize(grey[bar_px:-bar_px], PAPER_SIZE), np.uint8) for grey in pictures
     ]
-    started = time.process_time()
-    readings = list(read_motion(map(Sample, signals.times_s.tolist(), greys)))
-    each_ms = 1000 * (time.process_time() - started) / len(readings)
+    samples = list(map(Sample, signals.times_s.tolist(), greys))
+    runs_s = timeit.repeat(
+        lambda: list(read_motion(samples)), timer=time.process_time, repeat=3, number=1
+    )
+    each_ms = 1000 * float(np.median(runs_s)) / len(samples)
     yield Figure("CPU for each sample at 554x235", each_ms, "ms", at_most=5)
 
     for hours in (1, 8):

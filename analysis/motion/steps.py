@@ -31,22 +31,28 @@ class Steps(NamedTuple):
 
 def find_steps(pair: Pair, arrived: Bools, left: Bools) -> Steps:
     """For patches spread over `arrived`, the likest patch among `left`. Neither may be empty."""
-    ends, starts = (np.column_stack(np.nonzero(pixels)[::-1]) for pixels in (arrived, left))
+    ends, starts = _places_of(arrived), _places_of(left)
     patches = min(len(ends), MOST_PATCHES, MOST_COMPARISONS // len(starts))
     ends = ends[np.linspace(0, len(ends) - 1, patches).astype(np.intp)]
     # Without the background, a patch does not prefer the ground that it stands on.
     wanted = _describe(pair.now - pair.background, ends)
     offered = _describe(pair.before - pair.background, starts)
     # The nearest neighbour, by one matrix product: |a - b|² is least where a·b - |b|²/2 is most.
-    likeness = wanted @ offered.T
-    likeness -= np.einsum("ij,ij->i", offered, offered) / 2
-    return Steps(ends, ends - starts[likeness.argmax(axis=1)])
+    offered[:, -1] = -np.einsum("ij,ij->i", offered, offered) / 2
+    wanted[:, -1] = 1
+    return Steps(ends, ends - starts[(wanted @ offered.T).argmax(axis=1)])
+
+
+def _places_of(pixels: Bools) -> NDArray[np.intp]:
+    return cv2.findNonZero(pixels.view(np.uint8)).reshape(-1, 2).astype(np.intp)
 
 
 def _describe(tones: Plane, places: NDArray[np.intp]) -> Plane:
-    """A row for each place: its patch, then its position, which makes short steps likelier."""
-    padded = np.pad(cv2.blur(tones, (3, 3)), PATCH_RADIUS_PX, "edge")
-    side = 2 * PATCH_RADIUS_PX + 1
-    patches = sliding_window_view(padded, (side, side))[:, :, ::2, ::2][places[:, 1], places[:, 0]]
-    looks = patches.reshape(len(places), -1) / patches.shape[-1]
-    return np.hstack([looks, places / COSTLY_STEP_PX], dtype=np.float32)
+    """A row for each place: its patch, its position (which favours short steps) and a spare 0."""
+    side = PATCH_RADIUS_PX + 1
+    padded = np.pad(cv2.blur(tones, (3, 3)) / side, PATCH_RADIUS_PX, "edge")
+    patches = sliding_window_view(padded, (2 * side - 1, 2 * side - 1))[:, :, ::2, ::2]
+    rows = np.zeros((len(places), side * side + 3), np.float32)
+    rows[:, :-3] = patches[places[:, 1], places[:, 0]].reshape(len(places), -1)
+    rows[:, -3:-1] = places / COSTLY_STEP_PX
+    return rows
