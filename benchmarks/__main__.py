@@ -28,7 +28,10 @@ def _amount(value: float, unit: str) -> str:
 
 def _goal(figure: Figure) -> str:
     if figure.at_least is not None:
-        bound, is_met = f"≥ {_amount(figure.at_least, figure.unit)}", figure.value >= figure.at_least
+        bound, is_met = (
+            f"≥ {_amount(figure.at_least, figure.unit)}",
+            figure.value >= figure.at_least,
+        )
     elif figure.at_most is not None:
         bound, is_met = f"≤ {_amount(figure.at_most, figure.unit)}", figure.value <= figure.at_most
     else:

@@ -63,6 +63,10 @@ def _correlations() -> Iterator[Figure]:
 
 
 def _memory() -> Iterator[Figure]:
+    hour = _count(footage.hour_1080p(), ALL)
+    took = f"in {hour.seconds:.0f} s"
+    what = "Peak memory, all counters on an hour of 1080p"
+    yield Figure(what, hour.peak_mb, "MB", at_most=MEMORY_GOAL_MB, detail=took)
     short_mb = _count(footage.one_minute_480p(), ALL).peak_mb
     yield Figure(
         "Peak memory, all counters on 10 min of 480p",

@@ -14,7 +14,7 @@ from analysis.video.probe import probe
 from analysis.video.reader import read_grey
 from analysis.video.thumbnails import write_thumbnails
 from benchmarks import footage
-from benchmarks.harness import CACHE, ROOT, Figure, Usage, median_seconds, run_process
+from benchmarks.harness import CACHE, ROOT, TRITWATCH, Figure, Usage, median_seconds, run_process
 
 STRIDE = 20
 MAX_SIDE = 640
@@ -31,6 +31,17 @@ def measure() -> Iterator[Figure]:
         for rival, work in rivals.items():
             what = f"Probe and read every {STRIDE}th frame of {title}, against {rival}"
             yield _speed_up(what, ours_s, median_seconds(work), at_least=None)
+
+    long = footage.two_minutes_1080p()
+    detect_s = median_seconds(partial(run_process, [*TRITWATCH, "detect", long]))
+    bare_s = median_seconds(partial(run_process, [*FFMPEG, str(long), "-f", "null", "-"]))
+    yield Figure(
+        "tritwatch detect on 2 min of 1080p, as a multiple of bare ffmpeg's time",
+        detect_s / bare_s,
+        "x",
+        at_most=1.25,
+        detail=f"{detect_s:.2f} s against {bare_s:.2f} s",
+    )
 
     hour = _make_ready_apart(footage.hour_1080p())
     yield Figure("An hour of clean 1080p H.264, to ready", hour.seconds, "s", at_most=10)

@@ -46,6 +46,10 @@ def clip_1080p() -> Path:
     return made("1080p-20s.mp4", "-i", clip_480p(), *_ENLARGE, *_X264, *camera)
 
 
+def two_minutes_1080p() -> Path:
+    return _looped("1080p-2min.mp4", clip_1080p(), 120)
+
+
 def hour_1080p() -> Path:
     return _looped("1080p-1h.mp4", clip_1080p(), 3600)
 

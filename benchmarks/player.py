@@ -52,6 +52,19 @@ TIME_MOVES = """async (moves) => {
   }
   return timesMs;
 }"""
+TIME_SLIDER = """async (name) => {
+  const [slider, chart] = [`input[name=${name}]`, "#time-charts"].map((s) => document.querySelector(s));
+  const timesMs = [];
+  for (let value = 0; value <= 10; value++) {
+    await new Promise((resolve) => setTimeout(resolve, 400));
+    const started = performance.now();
+    slider.value = value;
+    slider.dispatchEvent(new Event("input"));
+    await new Promise((resolve) => chart.once("plotly_react", () => requestAnimationFrame(resolve)));
+    timesMs.push(performance.now() - started);
+  }
+  return timesMs;
+}"""
 BYTES_BUT_VIDEO = """performance.getEntries()
   .filter(({ name }) => !name.endsWith("copy.mp4"))
   .reduce((sum, { transferSize = 0 }) => sum + transferSize, 0)"""
@@ -99,7 +112,10 @@ def measure() -> Iterator[Figure]:
         yield from _moves(fresh_page(), clip, "20 s of 480p")
 
         for what, path in (("480p", footage.hour_480p()), ("1080p", footage.hour_1080p())):
-            yield from _moves(fresh_page(), _add_long(site, path), f"an hour of {what}")
+            hour = _add_long(site, path)
+            yield from _moves(fresh_page(), hour, f"an hour of {what}")
+        for detector, setting in ("trit", "tolerance"), ("surge", "sensitivity"):
+            yield _slider(fresh_page(), hour, detector, setting)
 
         long = _add_long(site, footage.eight_hours_240p())
         ready_s, charted_s, _ = _loads((fresh_page() for _ in range(LOADS)), long)
@@ -140,6 +156,14 @@ def _loads(pages: Iterator[Page], url: str) -> list[float]:
         loads.append((ready_ms / 1000, charted_ms / 1000, page.evaluate(BYTES_BUT_VIDEO) / 1e6))
         page.context.close()
     return [median(column) for column in zip(*loads, strict=True)]
+
+
+def _slider(page: Page, url: str, detector: str, setting: str) -> Figure:
+    page.goto(f"{url}?detector={detector}")
+    page.evaluate("charted")
+    took_ms = median(page.evaluate(TIME_SLIDER, setting))
+    page.context.close()
+    return Figure(f"A {detector} slider, to charts redrawn, one hour", took_ms, "ms", at_most=100)
 
 
 def _moves(page: Page, url: str, what: str) -> Iterator[Figure]:

@@ -94,10 +94,6 @@ class Detector(ABC):
     @abstractmethod
     def explain(self, signals: Signals, settings: Settings, sample: int) -> Explanation: ...
 
-    def curves(self, signals: Signals, settings: Settings) -> Mapping[str, Floats]:
-        """Series to draw beside the level, by title."""
-        return {}
-
     def settings(self, given: Settings | None = None) -> dict[str, Any]:
         """The defaults, overridden by `given` and checked."""
         given = given or {}

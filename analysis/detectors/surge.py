@@ -1,7 +1,7 @@
 """Alarms when a crowd's motion rises far above what is usual for its own scene."""
 
 from bisect import bisect_left
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -70,10 +70,6 @@ class Surge(Detector):
         places, samples = super().alarms_for_grid(signals, [grid[point] for point in order])
         by_point = np.argsort(order[places], kind="stable")
         return order[places][by_point], samples[by_point]
-
-    def curves(self, signals: Signals, settings: Settings) -> Mapping[str, Floats]:
-        spreads = weigh(signals, settings["memory_s"]).spreads
-        return dict(zip(TITLES.values(), spreads, strict=True))
 
     def explain(self, signals: Signals, settings: Settings, sample: int) -> Explanation:
         evidence = weigh(signals, settings["memory_s"])

@@ -115,7 +115,6 @@ def test_an_alarm_says_what_rose_by_how_much_and_where(names, pattern, start):
     risen = [row for row in explained.details["signals"] if row["spreads"]]
     assert [row["title"] for row in risen] == [TITLES[name] for name in names]
     assert (risen[0]["value"], risen[0]["usual"]) == pytest.approx((3, 1))
-    assert SURGE.curves(signals, DEFAULTS)[risen[0]["title"]][sample] == risen[0]["spreads"]
 
 
 @pytest.mark.parametrize(

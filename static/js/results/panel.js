@@ -4,10 +4,10 @@ import { $, element, icon, toast } from "../common/dom.js";
 import { ratio } from "../common/format.js";
 import { latestOnly } from "../common/latest.js";
 import { loadPlotly, onThemeChange } from "../common/plotly.js";
+import { lastAtMost } from "../video/frame_table.js";
 import { boxLayer, playUpTo } from "./explanation.js";
 import { drawHistogram } from "./histogram.js";
 import { LiveResults } from "./live_results.js";
-import { firstFrom } from "./thinning.js";
 import { TimeCharts } from "./time_charts.js";
 import { VerdictColumn } from "./verdict.js";
 
@@ -101,7 +101,7 @@ class Panel {
   }
 
   get #sample() {
-    return firstFrom(this.results.curves?.frames ?? [], this.player.frame + 1) - 1;
+    return lastAtMost(this.results.curves?.frames ?? [], this.player.frame);
   }
 
   async #showMoment() {

@@ -1,23 +1,14 @@
 // Fewer points for a long series, with no peak hidden.
 
-/** The index of the first value that is not below `wanted`, in ascending `values`. */
-export function firstFrom(values, wanted) {
-  let [low, high] = [0, values.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (values[middle] < wanted) low = middle + 1;
-    else high = middle;
-  }
-  return low;
-}
+import { lastAtMost } from "../video/frame_table.js";
 
 /**
  * The points to draw between two times: the lowest and the highest of each pixel column.
  * The line breaks where a value is null and before each sample in `afterGaps`.
  */
 export function thin(timesS, values, afterGaps, { startS, endS }, columns) {
-  const first = Math.max(0, firstFrom(timesS, startS) - 1);
-  const stop = Math.min(values.length, firstFrom(timesS, endS) + 1);
+  const first = lastAtMost(timesS, startS);
+  const stop = Math.min(values.length, lastAtMost(timesS, endS) + 2);
   const columnOf = (sample) => Math.floor(((timesS[sample] - startS) / (endS - startS)) * columns);
   const points = { x: [], y: [] };
   const add = (sample, value = values[sample]) => {

@@ -2,6 +2,7 @@
 
 import { clock } from "../common/format.js";
 import { colour, plotlyText } from "../common/plotly.js";
+import { tickStepS } from "../video/timeline_drawing.js";
 import { ALARM_KINDS } from "./alarm_kinds.js";
 import { thin } from "./thinning.js";
 
@@ -11,7 +12,6 @@ export const ROWS = {
   surge: { axis: "y3", domain: [0.245, 0.43] },
   alarms: { axis: "y4", domain: [0, 0.175] },
 };
-const TICK_STEPS_S = [0.1, 0.2, 0.5, 1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 1800, 3600, 7200, 21600];
 const DASHES = ["solid", "dash", "dot", "dashdot"];
 
 /** `lanes` are the rows of alarms, top first: [{name, alarms: [{timeS, kind}]}]. */
@@ -159,8 +159,9 @@ function merged(spans) {
   return joined;
 }
 
-function ticks({ startS, endS }, columns) {
-  const stepS = TICK_STEPS_S.find((step) => (step / (endS - startS)) * columns >= 70) ?? TICK_STEPS_S.at(-1);
+function ticks(view, columns) {
+  const { startS, endS } = view;
+  const stepS = tickStepS(view, columns);
   const first = Math.ceil(startS / stepS);
   const tickvals = Array.from({ length: Math.floor(endS / stepS) - first + 1 }, (_, n) => (first + n) * stepS);
   return { tickvals, ticktext: tickvals.map((timeS) => clock(timeS, stepS < 1 ? 1 : 0)) };

@@ -10,6 +10,10 @@ const FRAME_STEPS = [1, 2, 5, 10];
 const LABEL_SPACE = 70;
 const NARROWEST_FRAME = 7;
 
+/** The time between labelled ticks. The charts use it too, so that their axis lines up. */
+export const tickStepS = (view, width) =>
+  TICK_STEPS_S.find((each) => (each * width) / view.spanS >= LABEL_SPACE) ?? 43200;
+
 export function readColours(node) {
   const style = getComputedStyle(node);
   const names = ["text", "muted", "line", "line-strong", "raised", "surface", "accent", "good", "warn"];
@@ -47,7 +51,7 @@ function tick(pen, { colours, width }, left, text) {
 
 function drawTimes(pen, scene) {
   const { width, view, x, colours } = scene;
-  const stepS = TICK_STEPS_S.find((each) => (each * width) / view.spanS >= LABEL_SPACE) ?? 43200;
+  const stepS = tickStepS(view, width);
   for (let number = Math.floor(view.startS / stepS); number * stepS <= view.endS; number++) {
     tick(pen, scene, x(number * stepS), clock(number * stepS, stepS < 1 ? 1 : 0));
     box(pen, colours.line, Math.round(x((number + 0.5) * stepS)), RULER_HEIGHT - 5, 1, 5);
