@@ -12,7 +12,7 @@ from dashboard.jobs.models import Job
 from dashboard.jobs.queue import cancel_all
 from dashboard.projects.models import Project
 from dashboard.runs.models import Run
-from dashboard.upkeep.footage import remove_if_unused
+from dashboard.upkeep.footage import note_for_removal, remove_unused
 from dashboard.videos import library
 from dashboard.videos.models import Upload, Video
 
@@ -69,9 +69,9 @@ def purge_videos(videos: QuerySet[Video]) -> None:
     with transaction.atomic():
         binned = videos.exclude(binned_at=None)
         digests = set(binned.select_for_update().values_list("sha256", flat=True))
+        note_for_removal(digests)
         binned.delete()
-    for sha256 in digests:
-        remove_if_unused(sha256)
+    remove_unused(digests)
 
 
 def purge_project(project: Project) -> None:
@@ -81,11 +81,11 @@ def purge_project(project: Project) -> None:
             return
         digests = set(Video.with_binned.filter(project=project).values_list("sha256", flat=True))
         unfinished = [upload.path for upload in Upload.objects.filter(project=project, video=None)]
+        note_for_removal(digests)
         binned.delete()
     for path in unfinished:
         path.unlink(missing_ok=True)
-    for sha256 in digests:
-        remove_if_unused(sha256)
+    remove_unused(digests)
 
 
 def purge_expired() -> None:

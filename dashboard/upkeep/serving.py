@@ -1,11 +1,13 @@
 """The web server."""
 
+import gc
 import logging
 import signal
 import socket
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from importlib import import_module
 from typing import Any
 
 from django.conf import settings
@@ -54,8 +56,12 @@ def web_server(listener: socket.socket) -> Any:
         "trusted_proxy": settings.TRUSTED_PROXY,
         "trusted_proxy_headers": "x-forwarded-for x-forwarded-proto",
     }
+    application = get_wsgi_application()
+    # With every view imported and then set aside, the collector's pauses in requests are short.
+    import_module(settings.ROOT_URLCONF)
+    gc.freeze()
     return create_server(
-        get_wsgi_application(),
+        application,
         sockets=[listener],
         threads=THREADS,
         connection_limit=400,

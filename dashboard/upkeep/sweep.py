@@ -7,14 +7,13 @@ from importlib import import_module
 from pathlib import Path
 
 from django.conf import settings
-from django.db.migrations.recorder import MigrationRecorder
 from django.utils import timezone
 
 from dashboard.jobs.attempts import Attempt, scratch_dir
 from dashboard.jobs.models import Job, Worker
 from dashboard.runs.models import Run
 from dashboard.upkeep.bin import purge_expired
-from dashboard.upkeep.footage import remove_if_unused
+from dashboard.upkeep.footage import finish_removals, note_for_removal
 from dashboard.videos import storage
 from dashboard.videos.models import Upload, Video
 
@@ -24,7 +23,7 @@ def sweep() -> None:
     _remove_dead_scratch()
     purge_expired()
     _remove_abandoned_uploads(stale)
-    _remove_unlisted_footage(stale)
+    finish_removals()
     _forget_old_jobs(stale)
     Worker.objects.filter(seen_at__lt=stale).delete()
     import_module(settings.SESSION_ENGINE).SessionStore.clear_expired()
@@ -39,29 +38,16 @@ def _remove_dead_scratch() -> None:
 
 
 def _remove_abandoned_uploads(stale: datetime) -> None:
-    Upload.objects.filter(updated_at__lt=stale).delete()
+    old = Upload.objects.filter(updated_at__lt=stale)
+    # Those that were cut off after storing their file, but before it became a video.
+    note_for_removal(old.filter(video=None).values_list("sha256", flat=True))
+    old.delete()
     files = set(storage.incoming_dir().glob("*"))
     for path in files - {upload.path for upload in Upload.objects.filter(video=None)}:
         # What has no row may belong to an `add`, `backup` or `restore` that is still at work.
         with suppress(FileNotFoundError):
             if path.stat().st_mtime < stale.timestamp():
                 (shutil.rmtree if path.is_dir() else Path.unlink)(path)
-
-
-def _remove_unlisted_footage(stale: datetime) -> None:
-    """Footage from before this database existed belongs to another one, and is never touched."""
-    database_made = MigrationRecorder.Migration.objects.earliest("applied").applied
-    listed = set(Video.with_binned.values_list("sha256", flat=True))
-    for sha256 in {folder.name for folder in storage.footage_dir().glob("*")} - listed:
-        stored_s = _changed_s(storage.original_path(sha256))
-        if stored_s is None or database_made.timestamp() < stored_s < stale.timestamp():
-            remove_if_unused(sha256)
-
-
-def _changed_s(path: Path) -> float | None:
-    with suppress(FileNotFoundError):
-        return path.stat().st_mtime
-    return None
 
 
 def _forget_old_jobs(stale: datetime) -> None:

@@ -3,7 +3,6 @@ import shutil
 from datetime import timedelta
 
 import pytest
-from django.db.migrations.recorder import MigrationRecorder
 from django.urls import reverse
 from django.utils import timezone
 
@@ -104,14 +103,21 @@ def test_footage_stays_for_an_upload_that_has_just_stored_it(owner, project, vid
     assert video.original.exists()
 
 
-def test_footage_stays_until_a_backup_is_over(owner, video, settings):
+def test_footage_stays_until_a_backup_is_over(owner, video):
     delete(owner, video)
     with backup_lock():
         in_bin(owner, video, remove="")
     assert video.original.exists()
-    settings.STALE_S = 0
     sweep()
     assert not video.original.parent.exists()
+
+
+def test_removing_a_video_without_a_digest_harms_no_other(owner, project, video):
+    broken = project.videos.create(name="broken.mp4", sha256="", size_bytes=1)
+    delete(owner, broken)
+    in_bin(owner, broken, remove="")
+    assert Video.with_binned.get() == video
+    assert video.original.exists()
 
 
 def test_a_restored_video_gives_way_to_a_newer_one_of_its_name(owner, video, clips, tmp_path):
@@ -129,9 +135,9 @@ def test_a_video_stays_in_the_bin_while_its_footage_is_listed_again(owner, video
 
 
 def test_the_sweeper_removes_what_was_abandoned_and_nothing_else(owner, project, video, media):
+    unlisted, cut_off, written_late = (letter * 64 for letter in "abc")
     abandoned, arriving = (uploads.begin(project, owner.user, name, 9) for name in "ab")
-    Upload.objects.filter(pk=abandoned.pk).update(updated_at=days_ago(2))
-    MigrationRecorder.Migration.objects.update(applied=days_ago(10))
+    Upload.objects.filter(pk=abandoned.pk).update(updated_at=days_ago(2), sha256=cut_off)
     Job.objects.exclude(ended_at=None).update(ended_at=days_ago(2))
     attempts = []
     run_job(video.job_id, attempts.append)
@@ -139,15 +145,15 @@ def test_the_sweeper_removes_what_was_abandoned_and_nothing_else(owner, project,
         arriving.path: 2,
         storage.incoming_dir() / "being-copied": 0,
         attempts[0].scratch / "half-done": 2,
-        storage.original_path("just-stored"): 0,
-        storage.original_path("of-an-earlier-database"): 11,
+        storage.original_path(unlisted): 400,
+        storage.footage_dir() / "not-ours" / "notes.txt": 400,
         video.original: 2,
     }
     removed = {
         abandoned.path: 2,
         media / "scratch" / "0-1" / "half-done": 0,
-        storage.original_path("never-listed"): 2,
-        storage.derived_dir("written-after-its-removal", None) / "copy.mp4": 0,
+        storage.original_path(cut_off): 2,
+        storage.derived_dir(written_late, None) / "copy.mp4": 0,
     }
     for path, days in (kept | removed).items():
         path.parent.mkdir(parents=True, exist_ok=True)
