@@ -53,14 +53,16 @@ TIME_MOVES = """async (moves) => {
   return timesMs;
 }"""
 TIME_SLIDER = """async (name) => {
-  const [slider, chart] = [`input[name=${name}]`, "#time-charts"].map((s) => document.querySelector(s));
+  const slider = document.querySelector(`input[name=${name}]`);
+  const chart = document.querySelector("#time-charts");
   const timesMs = [];
   for (let value = 0; value <= 10; value++) {
     await new Promise((resolve) => setTimeout(resolve, 400));
     const started = performance.now();
     slider.value = value;
     slider.dispatchEvent(new Event("input"));
-    await new Promise((resolve) => chart.once("plotly_react", () => requestAnimationFrame(resolve)));
+    await new Promise((resolve) => chart.once("plotly_react", resolve));
+    await new Promise(requestAnimationFrame);
     timesMs.push(performance.now() - started);
   }
   return timesMs;
