@@ -58,6 +58,9 @@ def video_list(request: Request, project_id: int) -> HttpResponse:
     listed = matching.select_related("job", "mask").prefetch_related("tags")
     page = Paginator(listed, VIDEOS_PER_PAGE).get_page(request.GET.get("page"))
     busy = project.videos.filter(job__state__in=ACTIVE_STATES).count()
+    if project.simulated and not busy:
+        # The demo's next clip may still be being drawn.
+        busy = Job.objects.filter(kind="demo", state__in=ACTIVE_STATES).count()
     # While jobs run the list refreshes every second, and pooled scores would be of a part only.
     visible = open_videos(project, request.user)
     scored = visible.filter(pk__in=[video.pk for video in page]) if busy else visible
