@@ -44,8 +44,9 @@ def measure() -> Iterator[Figure]:
     )
 
     hour = _make_ready_apart(footage.hour_1080p())
-    yield Figure("An hour of clean 1080p H.264, to ready", hour.seconds, "s", at_most=10)
-    yield Figure("Peak memory for that hour", hour.peak_mb, "MB", at_most=500)
+    yield Figure(
+        "Peak memory, making an hour of 1080p H.264 ready", hour.peak_mb, "MB", at_most=500
+    )
 
     hevc = footage.clip_1080p_to_reencode()
     with TemporaryDirectory(dir=CACHE) as folder:

@@ -17,7 +17,7 @@ from urllib.request import urlopen
 
 from benchmarks import footage
 from benchmarks.harness import TRITWATCH, Figure, median_seconds, run_process
-from tests.installation import Installation
+from tests.installation import Installation, wait_until
 from tests.team_server import TeamServer
 from tests.visitor import CHUNK_BYTES, Visitor
 
@@ -36,6 +36,7 @@ def measure() -> Iterator[Figure]:
     yield from _team_at_work("team server", TeamServer)
     yield _scaling()
     yield _large_upload()
+    yield _hour_to_ready()
 
 
 @contextmanager
@@ -169,3 +170,19 @@ def _large_upload() -> Figure:
         peak_mb = int(status.partition("VmHWM:")[2].split()[0]) / 1024
     what = f"The web server's peak memory in a {UPLOAD_BYTES / 1e9:g} GB upload"
     return Figure(what, peak_mb, "MB", at_most=300, detail=speed)
+
+
+def _hour_to_ready() -> Figure:
+    """From sending the last chunk: checksum, the job's wait, probing, copy and thumbnails."""
+    hour = footage.hour_1080p()
+    with _installed(Installation) as site, hour.open("rb") as file:
+        site.start().add_accounts("owner")
+        owner, size_bytes = Visitor(site), hour.stat().st_size
+        upload = owner.announce(owner.create_project(), hour.name, size_bytes).headers["Location"]
+        for offset in range(0, size_bytes, CHUNK_BYTES):
+            started = time.perf_counter()
+            owner.send_chunk(upload, offset, file.read(CHUNK_BYTES)).raise_for_status()
+        wait_until(lambda: site.rows("SELECT id FROM videos_video WHERE duration_s > 0"), "ingest")
+        seconds = time.perf_counter() - started
+    what = "An hour of clean 1080p H.264, from the last byte to ready for marking"
+    return Figure(what, seconds, "s", at_most=10, detail=f"{size_bytes / 1e9:.1f} GB")
