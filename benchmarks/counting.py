@@ -25,6 +25,7 @@ MEMORY_GOAL_MB = 500
 def measure() -> Iterator[Figure]:
     yield from _speed("2 min of 480p", footage.two_minutes_480p(), SPEED_GOALS)
     yield from _speed("20 s of 1080p", footage.clip_1080p(), {})
+    yield from _whole_data_set()
     yield from _correlations()
     yield from _memory()
 
@@ -41,6 +42,25 @@ def _speed(title: str, video: Path, goals: dict[str, int]) -> Iterator[Figure]:
             at_least=goals.get(names),
             detail=f"{ours_s:.2f} s against {plain_s:.2f} s",
         )
+
+
+def _whole_data_set() -> Iterator[Figure]:
+    """The textbook runs on every sixth video only, because its flow counter is so slow."""
+    videos = sorted((PUBLIC_DATA / "med").glob("*.mp4"))
+    ours = {video: _count(video, ALL) for video in videos}
+    seconds = {video: json.loads(usage.output)["seconds"] for video, usage in ours.items()}
+    some = videos[::6]
+    plain_s = sum(_textbook(video, name)["seconds"] for video in some for name in COUNTERS)
+    ours_s = sum(seconds[video] for video in some)
+    yield Figure(
+        f"Counting {ALL}, {len(some)} videos of MED, against the textbook",
+        plain_s / ours_s,
+        "x",
+        at_least=1,
+        detail=f"{ours_s:.1f} s against {plain_s:.0f} s; all 31 in {sum(seconds.values()):.0f} s",
+    )
+    peak_mb = max(usage.peak_mb for usage in ours.values())
+    yield Figure("Peak memory, all counters on MED", peak_mb, "MB", at_most=MEMORY_GOAL_MB)
 
 
 def _correlations() -> Iterator[Figure]:

@@ -105,7 +105,8 @@ def act_on_videos(request: Request, project_id: int) -> HttpResponse:
         case "cancel":
             cancel_all(Job.objects.filter(pk__in=videos.values("job")))
         case "retry":
-            for video in videos.filter(job__state__in=STOPPED):
+            # Also those that are ready: a new release's counter may have nothing stored yet.
+            for video in videos.exclude(job__state__in=ACTIVE_STATES):
                 library.start_job(video)
         case "mask":
             mask = given["mask"] and fetch(
