@@ -63,7 +63,9 @@ class Plan:
     def obstacle(self) -> str:
         """Why it cannot be imported as things stand."""
         if self.waiting_for:
-            return f"Waiting for {self.waiting_for[0]} to be prepared."
+            first, *others = self.waiting_for
+            more = f" and {len(others)} more" if others else ""
+            return f"Waiting for {first}{more} to be prepared."
         if self.problems:
             return f"Nothing is imported until the file is mended. {self.problems[0]}"
         return "" if self.changes else "It names no video that is ready in this project."

@@ -17,6 +17,7 @@ from analysis.limits import MAX_TABLE_BYTES
 from dashboard.exchange.exporting import select_for
 from dashboard.exchange.importing import import_labels, plan_import
 from dashboard.exchange.models import LabelImport
+from dashboard.exchange.tagging import lists_views, tag_views
 from dashboard.labels.truth import labellers
 from dashboard.projects.access import fetch
 from dashboard.projects.models import Project, Role
@@ -79,7 +80,10 @@ def export(request: Request, project_id: int) -> HttpResponse:
 
 
 def imports(request: Request, project_id: int) -> HttpResponse:
-    """POST hands in a file. GET previews all that this person has handed in."""
+    """POST hands in a file. GET previews all that this person has handed in.
+
+    A table of views holds no labels and needs no preview: it tags the videos at once.
+    """
     project = fetch(request.user, Project, Role.LABELLER, pk=project_id)
     pending = project.label_imports.filter(user=request.user)
     if request.method != "POST":
@@ -89,8 +93,13 @@ def imports(request: Request, project_id: int) -> HttpResponse:
     # One byte past the limit is enough for the reader to refuse it by name.
     new = LabelImport(project=project, user=request.user, file_name=file.name)
     new.content = file.read(MAX_TABLE_BYTES + 1)
-    with suppress(UnansweredError):
-        _read(new)
+    try:
+        with suppress(UnansweredError):
+            _read(new)
+    except InputError:
+        if not lists_views(new.content):
+            raise
+        return JsonResponse({"tagged": tag_views(project, new.content, new.file_name)})
     pending.filter(file_name=new.file_name).delete()
     new.save()
     return JsonResponse({})

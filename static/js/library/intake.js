@@ -1,13 +1,13 @@
 // Files that are dropped or chosen: videos are uploaded in turn, label files are previewed.
 
-import { $, $$ } from "../common/dom.js";
+import { $, $$, icon } from "../common/dom.js";
 import { post } from "../common/http.js";
 import { liveRegion } from "./live.js";
 import { UploadRow, showInterrupted, upload } from "./upload.js";
 
 const LABEL_FILE = /\.(csv|tsv|txt|xlsx|json|m|npy)$/i;
 
-export function startIntake(intake, onVideoAdded) {
+export function startIntake(intake, onVideosChanged) {
   const { uploads: endpoint, imports: importsUrl } = intake.dataset;
   const list = $("#uploads");
   const refreshImports = liveRegion($("#imports"), () => importsUrl);
@@ -25,7 +25,7 @@ export function startIntake(intake, onVideoAdded) {
   function sendVideo(file, row) {
     enqueue(row, async () => {
       await upload(file, endpoint, row, () => sendVideo(file, row));
-      onVideoAdded();
+      onVideosChanged();
       refreshImports();
     });
   }
@@ -33,10 +33,13 @@ export function startIntake(intake, onVideoAdded) {
   function sendLabels(file, row) {
     const body = new FormData();
     body.append("file", file);
-    const lead = takesVideos ? "Not a video, and not readable as labels. " : "";
     enqueue(row, () => post(importsUrl, body).then(
-      () => refreshImports().then(() => row.node.remove()),
-      (error) => row.fail(error.status === 400 ? lead + error.message : error.message),
+      ({ tagged }) => {
+        if (!tagged) return refreshImports().then(() => row.node.remove());
+        row.show("good", [icon("circle-check"), ` ${tagged}`]);
+        return onVideosChanged();
+      },
+      (error) => row.fail(error.message),
     ));
   }
 

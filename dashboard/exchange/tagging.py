@@ -1,0 +1,67 @@
+"""Tagging videos from a table of their views, such as the paper's frontal and lateral."""
+
+from collections import Counter
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from django.db import transaction
+from django.template.defaultfilters import pluralize
+
+from analysis.errors import InputError
+from analysis.small_files import check_bytes, naming
+from analysis.tables.sheets import read_sheets
+from analysis.tables.table import find_table, roles
+from analysis.views_file import read_views
+from dashboard.projects.models import Project
+from dashboard.videos.library import add_tags, parse_tags
+
+_NAMES_SHOWN = 3
+
+
+def lists_views(content: bytes) -> bool:
+    """Beside a time or a count, "tag" and "group" head a class or a number instead."""
+    try:
+        check_bytes(content)
+        table = find_table(read_sheets(content), lambda row: "video" in roles(row))
+    except InputError:
+        return False
+    if not table:
+        return False
+    headings = {heading.lower() for heading in table.headings}
+    if headings & {"view", "views"}:
+        return roles(table.headings).isdisjoint({"start", "end"})
+    return len(headings) == 2 and bool(headings & {"tag", "group"})
+
+
+@transaction.atomic
+def tag_views(project: Project, content: bytes, file_name: str) -> str:
+    """Adds to the tags that the videos have, and says what happened."""
+    videos = {video.name: video for video in project.videos.prefetch_related("tags")}
+    with TemporaryDirectory() as folder:
+        path = Path(folder, "The table of views")
+        path.write_bytes(content)
+        views = read_views(path, videos)
+    with naming(file_name):
+        tags = {name: parse_tags(",".join(sorted(given))) for name, given in views.items()}
+        if not any(tags.values()):
+            raise InputError("It gives a view for no video in this project. Add the videos first.")
+    totals = Counter(tag for given in tags.values() for tag in given)
+    for tag in totals:
+        add_tags((videos[name] for name, given in tags.items() if tag in given), [tag])
+
+    each = ", ".join(f"{count} {tag}" for tag, count in totals.most_common())
+    outcome = f"Tagged {len(tags)} video{pluralize(len(tags))}: {each}."
+    if missed := [name for name in videos if name not in tags]:
+        outcome += f" It gives no view for {_some(missed)}."
+    if mixed := [
+        name
+        for name, given in tags.items()
+        if any(tag.name in totals and tag.name not in given for tag in videos[name].tags.all())
+    ]:
+        outcome += f" Another view was already on {_some(mixed)}, and stays until you remove it."
+    return outcome
+
+
+def _some(names: list[str]) -> str:
+    more = len(names) - _NAMES_SHOWN
+    return ", ".join(names[:_NAMES_SHOWN]) + (f" and {more} more" if more > 0 else "")
