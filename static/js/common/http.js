@@ -1,5 +1,8 @@
 // Requests to our own server.
 
+/** A video's page, or with `path` something that belongs to it. */
+export const videoUrl = (videoId, path = "") => `/videos/${videoId}/${path}`;
+
 export class ServerError extends Error {
   constructor(status, body) {
     super(body.error ?? `The server answered with an error (${status}).`);

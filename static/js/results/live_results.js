@@ -1,6 +1,6 @@
 // One video's results under the choices in the page's address. The server holds the rule.
 
-import { getJson, post } from "../common/http.js";
+import { getJson, post, videoUrl } from "../common/http.js";
 
 const CHOICE = /^(detector|counter|protocol|before_s|after_s|period_s|stride|\w+\.\w+)$/;
 
@@ -75,6 +75,6 @@ export class LiveResults {
 
   #get(what, extra = {}) {
     const query = new URLSearchParams({ ...Object.fromEntries(this.choices), ...extra });
-    return getJson(`/videos/${this.videoId}/results/${what}/?${query}`);
+    return getJson(videoUrl(this.videoId, `results/${what}/?${query}`));
   }
 }

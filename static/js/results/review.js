@@ -2,7 +2,7 @@
 
 import { $, $$, element, embedded, isTyping, toast } from "../common/dom.js";
 import { clock } from "../common/format.js";
-import { post } from "../common/http.js";
+import { post, videoUrl } from "../common/http.js";
 import { ALARM_KINDS } from "./alarm_kinds.js";
 import { Stage } from "./review_stage.js";
 
@@ -37,7 +37,7 @@ function drawCurrent() {
   drawRow(current);
   $("#moment-title").textContent = `${video} at ${clock(timeS, 1)}`;
   $("#moment-kind").replaceChildren(badge(current));
-  $("#open-video").href = `/videos/${videoId}/?${new URLSearchParams({ ...method, frame })}`;
+  $("#open-video").href = `${videoUrl(videoId)}?${new URLSearchParams({ ...method, frame })}`;
   if ($("#answers")) $("#answers").hidden = !isOpen(current);
   $("#decided").hidden = !decision;
   if (decision) {
@@ -62,7 +62,7 @@ function select(moment) {
 
 async function send(moment, answer) {
   const body = { ...method, frame: moment.frame, answer, label: $("#label").value, note: $("#note").value };
-  const { decision, marked } = await post(`/videos/${moment.video_id}/results/decision/`, body);
+  const { decision, marked } = await post(videoUrl(moment.video_id, "results/decision/"), body);
   moment.decision = decision;
   if (decision?.confirmed && !marked) toast("Confirmed. The mark nearby already stands for this event.", "accent");
   drawRow(moment);

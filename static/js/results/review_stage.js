@@ -1,7 +1,7 @@
 // The middle and right of the review page: one moment, played and explained.
 
 import { $, element, toast } from "../common/dom.js";
-import { getJson } from "../common/http.js";
+import { getJson, videoUrl } from "../common/http.js";
 import { latestOnly } from "../common/latest.js";
 import { Player } from "../video/player.js";
 import { boxLayer, explanationOf, playUpTo } from "./explanation.js";
@@ -51,6 +51,6 @@ export class Stage {
   }
 
   #explain(videoId, frame) {
-    return getJson(`/videos/${videoId}/results/why/?${new URLSearchParams({ ...this.method, frame })}`);
+    return getJson(videoUrl(videoId, `results/why/?${new URLSearchParams({ ...this.method, frame })}`));
   }
 }

@@ -1,6 +1,7 @@
 // Everything that a key or a button can do, by name.
 
 import { $, toast } from "../common/dom.js";
+import { videoUrl } from "../common/http.js";
 import { clamp } from "./frame_table.js";
 import { SPEEDS } from "./player.js";
 
@@ -71,7 +72,7 @@ export function markingActions({ player, marks, outbox }, classes) {
   async function reviewedNext() {
     if (!marks.reviewed) marks.setReviewed(true);
     await Promise.race([outbox.send(), new Promise((resolve) => setTimeout(resolve, LEAVE_AFTER_MS))]);
-    if (!outbox.obstacle) location.assign(`/videos/${player.videoId}/next/`);
+    if (!outbox.obstacle) location.assign(videoUrl(player.videoId, "next/"));
     else toast("The next video cannot be opened yet. Your work is kept in this browser.", "warning");
   }
 

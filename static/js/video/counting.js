@@ -1,7 +1,7 @@
 // Manual counts: stepping through the sampled frames and typing how many groups each shows.
 
 import { $, $$, element, toast } from "../common/dom.js";
-import { getJson, post } from "../common/http.js";
+import { getJson, post, videoUrl } from "../common/http.js";
 import { clamp, lastAtMost } from "./frame_table.js";
 import { keyOf, pressesControl } from "./keys.js";
 
@@ -34,7 +34,7 @@ export async function setUpCounting({ player, outbox }) {
 
   async function load() {
     const unsent = outbox.waiting(videoId);
-    ({ frames, counts } = await getJson(`/videos/${videoId}/counts/`, { cache: "no-store" }));
+    ({ frames, counts } = await getJson(videoUrl(videoId, "counts/"), { cache: "no-store" }));
     counted = counts.filter((count) => count !== null).length;
     [...unsent, ...outbox.waiting(videoId)].forEach(note);
     show();
@@ -152,7 +152,7 @@ export async function setUpCounting({ player, outbox }) {
     form.set("replace", replace);
     try {
       await outbox.send();
-      const { differing, imported, remaining } = await post(`/videos/${videoId}/counts/import/`, form);
+      const { differing, imported, remaining } = await post(videoUrl(videoId, "counts/import/"), form);
       if (differing) return askToReplace(file, differing);
       const rest = remaining ? `${remaining} of ${frames.length} samples still have none.` : "Every sample has one.";
       toast(`Counts imported: ${imported}. ${rest}`, remaining ? "warning" : "success");

@@ -1,7 +1,7 @@
 // The chosen mark's class, note and history, under the list.
 
 import { $, $$, element, toast } from "../common/dom.js";
-import { getJson } from "../common/http.js";
+import { getJson, videoUrl } from "../common/http.js";
 
 export function showMarkEditor({ player, marks, outbox }, classes) {
   const [editor, classField, noteField] = [$("#mark-editor"), $("#mark-class"), $("#mark-note")];
@@ -40,7 +40,7 @@ export function showMarkEditor({ player, marks, outbox }, classes) {
   addEventListener("beforeunload", () => noteField.blur());
 
   $("#mark-history").onclick = async () => {
-    const url = `/videos/${player.videoId}/marks/${shown.id}/history/`;
+    const url = videoUrl(player.videoId, `marks/${shown.id}/history/`);
     await outbox.send();
     try {
       $("#history ol").replaceChildren(...(await getJson(url)).history.map(historyLine));

@@ -1,6 +1,6 @@
 // A video's marks: what the server holds, with the changes that are still on their way on top.
 
-import { getJson } from "../common/http.js";
+import { getJson, videoUrl } from "../common/http.js";
 import { newId } from "./outbox.js";
 
 const fieldsOf = ({ frame, end_frame, label, note, deleted }) =>
@@ -92,7 +92,7 @@ export class Marks extends EventTarget {
 
   async #fetchLatest() {
     const answers = this.#answers;
-    const url = `/videos/${this.#start.videoId}/marks/`;
+    const url = videoUrl(this.#start.videoId, "marks/");
     const state = await getJson(url, { cache: "no-store" }).catch(() => null);
     if (!state) return;
     // Something was saved meanwhile, and this answer may be from before it.

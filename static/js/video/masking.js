@@ -1,7 +1,7 @@
 // Drawing a mask on the picture, and applying it to this video and others.
 
 import { $, $$, element, icon } from "../common/dom.js";
-import { getJson, post } from "../common/http.js";
+import { getJson, post, videoUrl } from "../common/http.js";
 import { clamp } from "./frame_table.js";
 import { keyOf, pressesControl } from "./keys.js";
 import { showMask } from "./mask_shapes.js";
@@ -12,7 +12,7 @@ const CLOSING_PIXELS = 10;
 const rectangle = ([x1, y1], [x2, y2]) => [[x1, y1], [x2, y1], [x2, y2], [x1, y2]];
 
 export async function setUpMasking({ player }, start) {
-  const url = `/videos/${player.videoId}/mask/`;
+  const url = videoUrl(player.videoId, "mask/");
   const { videos, masks } = await getJson(url);
   const layer = showMask(player, start.mask);
   // Drawing may begin beside the picture, so that a region can reach its very edge.

@@ -1,7 +1,7 @@
 // Changes on their way to the server. They wait in localStorage, which outlives the page.
 
 import { toast } from "../common/dom.js";
-import { post } from "../common/http.js";
+import { post, videoUrl } from "../common/http.js";
 
 const RETRY_MS = 2000;
 const BATCH_SIZE = 200;
@@ -91,7 +91,7 @@ export class Outbox extends EventTarget {
   async #sendBatch(videoId) {
     const changes = this.waiting(videoId).slice(0, BATCH_SIZE);
     const body = { account: this.#account, changes };
-    const answer = await post(`/videos/${videoId}/changes/`, body).catch((error) => {
+    const answer = await post(videoUrl(videoId, "changes/"), body).catch((error) => {
       // Only our own refusal is final: a proxy may answer 404 while the server is down.
       if (![400, 403, 404].includes(error.status) || !error.body.error) throw error;
       return { refusals: [`Your changes could not be saved. ${error.message}`] };

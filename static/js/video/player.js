@@ -1,7 +1,7 @@
 // A video player that knows exactly which frame is on screen. It needs css/player.css.
 
 import { $, element } from "../common/dom.js";
-import { getJson } from "../common/http.js";
+import { getJson, videoUrl } from "../common/http.js";
 import { FrameTable, clamp } from "./frame_table.js";
 import { Neighbours } from "./neighbours.js";
 
@@ -38,11 +38,11 @@ export class Player extends EventTarget {
 
   /** Fills `container`, whose size the page sets. Resolves when the first frame is shown. */
   static async open(container, videoId, frame = 0) {
-    const src = `/videos/${videoId}/files/copy.mp4`;
+    const src = videoUrl(videoId, "files/copy.mp4");
     // A page may put the element there itself, so that loading starts before its scripts have run.
     const video = $(":scope > video", container) ?? element("video", { src, preload: "auto", playsinline: true });
     video.muted = true;
-    const player = new Player(container, video, videoId, await getJson(`/videos/${videoId}/frames/`));
+    const player = new Player(container, video, videoId, await getJson(videoUrl(videoId, "frames/")));
     const shown = new Promise((resolve) => player.addEventListener("frame", resolve, { once: true }));
     player.seek(frame);
     await shown;

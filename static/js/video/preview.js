@@ -2,7 +2,7 @@
 
 import { element } from "../common/dom.js";
 import { clock } from "../common/format.js";
-import { getJson } from "../common/http.js";
+import { getJson, videoUrl } from "../common/http.js";
 import { clamp, lastAtMost } from "./frame_table.js";
 
 const REST_MS = 180;
@@ -49,7 +49,7 @@ export class Preview {
   }
 
   async #load() {
-    const files = `/videos/${this.#player.videoId}/files`;
+    const files = videoUrl(this.#player.videoId, "files");
     this.#strip = await getJson(`${files}/strip.json`).catch(() => null);
     if (!this.#strip) return;
     const { width, height } = this.#strip;
