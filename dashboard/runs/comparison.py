@@ -1,6 +1,7 @@
 """Two runs side by side. Videos are paired by their content, so renaming one changes nothing."""
 
 from dataclasses import dataclass, replace
+from operator import attrgetter
 from typing import NamedTuple
 
 from analysis.evaluation import onset_changes
@@ -93,12 +94,10 @@ def rescored_table(comparison: Comparison, pairs: list[tuple[VideoScore, VideoSc
     columns = [Column("Video")] + [
         Column(title, str, f"Run {side.run.number}")
         for side in (comparison.first, comparison.second)
-        for title in ("Found", "False", "Missed")
+        for title in ("Found", "Missed", "False")
     ]
-    rows = [
-        [b.outcome.video, *vars(a.match.tally).values(), *vars(b.match.tally).values()]
-        for a, b in pairs
-    ]
+    counts = attrgetter("tp", "fn", "fp")
+    rows = [[b.outcome.video, *counts(a.match.tally), *counts(b.match.tally)] for a, b in pairs]
     return Table("Videos that scored differently", columns, rows, links=comparison.second.links)
 
 

@@ -9,6 +9,7 @@ from analysis.detectors import DETECTORS
 from analysis.errors import InputError
 from analysis.methods import MANUAL
 from analysis.scoring import PROTOCOLS
+from dashboard.labels.models import ManualCount
 from dashboard.projects.models import Project
 from dashboard.runs import tables
 from dashboard.runs.actions import start_run
@@ -19,6 +20,7 @@ from dashboard.runs.report import GroupScore, Report
 from dashboard.runs.tables import Column, Table
 
 VIEWS = ("frontal", "lateral")
+NO_MANUAL_COUNTS = "The project has no manual counts. It needs two counted videos of each view."
 ROW_TITLES = {
     MANUAL: "manual (MC)",
     "flow": "flow (COF)",
@@ -48,7 +50,8 @@ def start_paper_tables(project: Project, user: User, views: Sequence[str] = VIEW
         except InputError as error:
             if counter != MANUAL:
                 raise
-            paper.skipped[counter] = str(error)
+            is_begun = ManualCount.objects.filter(video__in=project.videos.all()).exists()
+            paper.skipped[counter] = str(error) if is_begun else NO_MANUAL_COUNTS
     paper.save()
     return paper
 

@@ -16,22 +16,24 @@ def why_out_of_date(*runs: Run) -> list[str]:
 
 def _reasons(run: Run) -> Iterator[str]:
     then = {entry.video_id: entry for entry in run.entries if entry.series}
-    now = {e.video_id: e for e in take_snapshot(run.project, run.recipe) if e.series}
+    now = {e.video_id: e for e in take_snapshot(run.project, run.recipe)}
     names = defaultdict(list)
     for video_id, entry in (then | now).items():
         for change in _changes(then.get(video_id), now.get(video_id)):
             names[change].append(entry.name)
     for change, changed in names.items():
-        yield change.format(some_of(changed))
+        yield change.replace("{}", some_of(changed), 1)
     if run.version != __version__:
         yield f"Tritwatch went from version {run.version} to {__version__}."
 
 
 def _changes(then: Entry | None, now: Entry | None) -> list[str]:
     if then is None:
-        return ["{} can now be scored too."]
+        return ["{} can now be scored too."] if now and now.series else []
     if now is None:
         return ["{} would no longer be scored."]
+    if not now.series:
+        return [f"{{}} would no longer be scored ({now.left_out})."]
     changes = []
     if then.given_fps != now.given_fps:
         changes.append("The frame rate changed on {}.")

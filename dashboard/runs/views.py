@@ -42,11 +42,14 @@ def run_list(request: Request, project_id: int) -> HttpResponse:
         .prefetch_related(Prefetch("results", results, to_attr="shown"))
     )
     page = Paginator(runs, RUNS_PER_PAGE).get_page(request.GET.get("page"))
+    # Only an untuned recipe can be large: it may hold all of another detector's alarms.
+    tuned = project.runs.filter(pk__in=[run.pk for run in page if run.tune != "none"])
     context = {
         "project": project,
         "protocol": protocol,
         "page": page,
         "is_active": any(run.is_active for run in page),
+        "tuned_by_tag": {run.pk for run in tuned.defer("entries_json") if run.recipe.group_tags},
         "withheld": set(withheld_runs(project, request.user).values_list("pk", flat=True)),
         "tags": project_tags(project),
         "views": VIEWS,

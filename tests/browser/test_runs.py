@@ -101,6 +101,7 @@ def test_two_runs_are_compared(page, runs_url):
     tuned = start(page, runs_url, lambda: page.get_by_label("Tuned on all videos").check())
     page.goto(runs_url)
     for number in deaf, tuned:
+        expect(page.get_by_role("button", name="Compare", exact=True)).to_be_disabled()
         page.get_by_label(f"Compare run {number}", exact=True).check()
     page.get_by_role("button", name="Compare", exact=True).click()
     expect(page.get_by_role("region", name="What changed")).to_contain_text("Trit descriptor")

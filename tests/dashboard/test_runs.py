@@ -198,6 +198,9 @@ def test_someone_elses_alarms_are_scored_and_compared(owner, project, marked):
         f"/videos/{scatter.pk}/?run={second.pk}&frame=96"
     ]
     assert owner.get(compare).status_code == 400
+    table = owner.get(f"{compare}&run={second.pk}").context["table"]
+    assert [column.title for column in table.columns[1:4]] == ["Found", "Missed", "False"]
+    assert ["renamed.mp4", 0, 1, 0, 1, 0, 0] in table.rows
     for time_s in -1, 99, float("nan"):
         with pytest.raises(InputError, match="no moment at"):
             from_alarms(owner, project, {scatter: [time_s]})
@@ -225,11 +228,15 @@ def test_the_papers_tables(owner, project, marked, add_video, tmp_path):
         {3},
     ]
     assert "Midpoint" in [column.title for column in pooled.columns]
-    assert "it has no manual counts" in page.text
+    assert "The project has no manual counts" in page.text
+    assert owner.get(f"/projects/{project.pk}/runs/").text.count("Leave-one-out, by tag") == 3
     assert owner.get(f"{url}downloads/tables.tex").text.count(r"\begin{tabular}") == 4
     assert owner.get(f"{url}downloads/tables.csv").text.count("(tagged lateral)") == 6
     add_mark(early, owner.user, Event(6))
     assert owner.get(f"{url}?out-of-date").text.count("The marks changed on early.mp4.") == 1
+    early.tags.all().delete()
+    notice = owner.get(f"{url}?out-of-date").text
+    assert "early.mp4 would no longer be scored (it is not tagged frontal or lateral)." in notice
 
 
 def test_counters_are_held_against_manual_counts(owner, project, marked):
