@@ -78,7 +78,7 @@ def paper_download(request: Request, tables_id: int, name: str) -> HttpResponse:
     if any(run.is_active for run in runs) or not any(run.finished_at for run in runs):
         raise InputError("These tables have no results yet.")
     protocol = runs[-1].recipe.protocol_named(request.GET.get("protocol", "")).name
-    return _file(PAPER_FILES[name](paper, runs, protocol), f"paper-{protocol}-{name}")
+    return _file(PAPER_FILES[name](paper, runs, protocol), f"trit-{protocol}-{name}")
 
 
 def _file(text: str, file_name: str) -> HttpResponse:

@@ -64,6 +64,13 @@ def test_footage_is_limited_to_the_runs_own_videos(owner, visitor, project, mark
     assert visitor.get(url).status_code == 200
 
 
+def test_a_link_that_only_this_computer_can_open_says_so(owner, run):
+    share(owner, run)
+    page = f"/runs/{run.pk}/links/"
+    assert "only on this computer" in owner.get(page, headers={"Host": "localhost:8000"}).text
+    assert "only on this computer" not in owner.get(page).text
+
+
 def test_a_link_ends(owner, labeller, visitor, run):
     assert labeller.post(f"/runs/{run.pk}/links/", {"days": 7}).status_code == 403
     revoked, expired, live = (share(owner, run) for _ in range(3))
