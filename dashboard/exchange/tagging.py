@@ -13,9 +13,8 @@ from analysis.tables.sheets import read_sheets
 from analysis.tables.table import find_table, roles
 from analysis.views_file import read_views
 from dashboard.projects.models import Project
+from dashboard.runs.entries import some_of
 from dashboard.videos.library import add_tags, parse_tags
-
-_NAMES_SHOWN = 3
 
 
 def lists_views(content: bytes) -> bool:
@@ -52,16 +51,11 @@ def tag_views(project: Project, content: bytes, file_name: str) -> str:
     each = ", ".join(f"{count} {tag}" for tag, count in totals.most_common())
     outcome = f"Tagged {len(tags)} video{pluralize(len(tags))}: {each}."
     if missed := [name for name in videos if name not in tags]:
-        outcome += f" It gives no view for {_some(missed)}."
+        outcome += f" It gives no view for {some_of(missed)}."
     if mixed := [
         name
         for name, given in tags.items()
         if any(tag.name in totals and tag.name not in given for tag in videos[name].tags.all())
     ]:
-        outcome += f" Another view was already on {_some(mixed)}, and stays until you remove it."
+        outcome += f" Another view was already on {some_of(mixed)}, and stays until you remove it."
     return outcome
-
-
-def _some(names: list[str]) -> str:
-    more = len(names) - _NAMES_SHOWN
-    return ", ".join(names[:_NAMES_SHOWN]) + (f" and {more} more" if more > 0 else "")

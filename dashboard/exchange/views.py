@@ -135,7 +135,8 @@ def _preview(pending: LabelImport) -> dict[str, Any]:
     try:
         plan = plan_import(pending.project, pending.user, _read(pending))
     except UnansweredError as question:
-        return {"pending": pending, "question": question}
+        asking = str(question).removeprefix(f"{pending.file_name}: ")
+        return {"pending": pending, "question": question, "asking": asking}
     except InputError as error:
         return {"pending": pending, "error": error}
     return {"pending": pending, "plan": plan}

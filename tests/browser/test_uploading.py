@@ -67,3 +67,23 @@ def test_duplicates_and_bad_files_are_named_and_the_rest_is_tagged(project_page,
     page.get_by_role("button", name="Delete").click()
     page.locator("#confirm").get_by_role("button", name="Delete").click()
     expect(page.get_by_text("Drop videos here")).to_be_visible()
+
+
+def test_a_table_of_views_tags_the_listed_videos(project_page, clips, tmp_path):
+    page, views = project_page, tmp_path / "views.csv"
+    views.write_text("video,view\nquiet.mp4,lateral\n")
+    page.locator("[data-chooses]").set_input_files([views, clips["quiet"]])
+    expect(page.get_by_role("list", name="Uploads")).to_contain_text("Tagged 1 video: 1 lateral.")
+    expect(page.locator("#videos tbody")).to_contain_text("lateral")
+
+
+def test_a_changed_answer_is_previewed_before_it_is_imported(project_page, clips, tmp_path):
+    page, labels = project_page, tmp_path / "labels.csv"
+    labels.write_text("video,start\nquiet.mp4,5\n")
+    page.locator("[data-chooses]").set_input_files([clips["quiet"], labels])
+    for unit in "frames", "seconds":
+        page.get_by_label("Its positions are in").select_option(unit)
+        expect(page.locator("[value=import]:enabled")).to_have_count(0)
+        with page.expect_navigation():
+            page.get_by_role("button", name="Show what would change").click()
+        expect(page.get_by_role("button", name="Import labels")).to_be_enabled()

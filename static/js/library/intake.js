@@ -56,6 +56,10 @@ export function startIntake(intake, onVideosChanged) {
     take([...target.files]);
     target.value = "";
   });
+  // An import uses the answers that were previewed, so a changed one must be previewed first.
+  $("#imports").addEventListener("input", ({ target }) => {
+    $("[value=import]", target.closest("section"))?.setAttribute("disabled", "");
+  });
   acceptDrops(take);
   addEventListener("beforeunload", (event) => {
     if (unfinished) event.preventDefault();

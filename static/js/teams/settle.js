@@ -25,6 +25,8 @@ function showStanding() {
   $("#settled").replaceChildren(icon("circle-check"), `Settled by ${settledBy}`);
   $("#settled").hidden = $("#reopen").hidden = !settledBy;
   $("#settle").replaceChildren(icon("circle-check"), length ? "Settle" : "Settle: nothing happens");
+  // With no marks taken yet, settling would overrule everyone, so it is not the inviting step.
+  $("#settle").classList.toggle("primary", length > 0);
   $("#settle").hidden = Boolean(settledBy);
   for (const button of $$("[data-action=mark], [data-action=setEnd]")) button.disabled = Boolean(settledBy);
 }
