@@ -14,6 +14,7 @@ from analysis.tables.table import find_table, roles
 from analysis.views_file import read_views
 from dashboard.projects.models import Project
 from dashboard.runs.entries import some_of
+from dashboard.runs.paper import VIEWS
 from dashboard.videos.library import add_tags, parse_tags
 
 
@@ -52,10 +53,12 @@ def tag_views(project: Project, content: bytes, file_name: str) -> str:
     outcome = f"Tagged {len(tags)} video{pluralize(len(tags))}: {each}."
     if missed := [name for name in videos if name not in tags]:
         outcome += f" It gives no view for {some_of(missed)}."
+    known_views = {*VIEWS, *totals}
+    # The tags that were fetched with the videos are those from before.
     if mixed := [
         name
         for name, given in tags.items()
-        if any(tag.name in totals and tag.name not in given for tag in videos[name].tags.all())
+        if len(known_views & {*given, *(tag.name for tag in videos[name].tags.all())}) > 1
     ]:
-        outcome += f" Another view was already on {some_of(mixed)}, and stays until you remove it."
+        outcome += f" More than one view is now on {some_of(mixed)}: remove the wrong tag."
     return outcome

@@ -37,8 +37,8 @@ def test_videos_without_a_view_are_named(owner, project, videos):
 
 def test_an_earlier_view_is_kept_and_pointed_out(owner, project, videos):
     add_tags(videos, ["frontal"])
-    answer = hand_in(owner, project, "video,view\nscatter,frontal\nquiet,lateral\n").json()
-    assert "Another view was already on quiet.mp4," in answer["tagged"]
+    answer = hand_in(owner, project, "video,view\nquiet,lateral\n").json()
+    assert "More than one view is now on quiet.mp4:" in answer["tagged"]
     assert ("quiet.mp4", "frontal") in tags()
 
 

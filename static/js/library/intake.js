@@ -39,7 +39,7 @@ export function startIntake(intake, onVideosChanged) {
         row.show("good", [icon("circle-check"), ` ${tagged}`]);
         return onVideosChanged();
       },
-      (error) => row.fail(error.message),
+      (error) => row.fail(error.message.replace(`${file.name}: `, "")),
     ));
   }
 
