@@ -27,6 +27,31 @@ def test_a_slider_redraws_the_alarms_and_its_address_shows_the_same(
 
     page.get_by_label("Window length, L").fill("4")
     expect(page.locator("#verdict-notes")).to_contain_text("more than twice the half-width")
+    page.reload()
+    page.get_by_role("link", name="Use the project's settings").click()
+    expect(page.locator("[data-score=Recall]")).to_have_text("1.00")
+
+
+def test_extra_quiet_bins_stay_in_view_and_go_when_the_half_width_changes(page, add_videos, clips):
+    page.goto(add_videos(clips["scatter"])["videos"][0]["url"])
+    page.get_by_role("button", name="Adjust trit").click()
+    page.get_by_text("Fewer false alarms").click()
+    page.get_by_role("button", name="Count small variations as quiet").click()
+    page.reload()
+    bins = page.get_by_label("Also quiet: bins")
+    expect(bins).to_be_visible()
+    expect(bins).not_to_have_value("")
+    with page.expect_response("**/alarms/*half_width=1*") as answer:
+        page.get_by_label("Half-width, W").fill("1")
+    assert answer.value.ok
+    expect(bins).to_have_value("")
+
+
+def test_a_small_laptop_shows_the_player_and_every_chart_at_once(sign_in, add_videos, clips):
+    page = sign_in("owner", viewport={"width": 1280, "height": 720})
+    page.goto(add_videos(clips["scatter"])["videos"][0]["url"])
+    expect(page.locator("#time-charts")).to_be_in_viewport(ratio=1)
+    expect(page.locator("#histogram")).to_be_in_viewport(ratio=1)
 
 
 def test_selecting_an_alarm_plays_it_and_says_why(page, add_videos, clips):
@@ -55,6 +80,8 @@ def test_the_review_queue_is_worked_through_by_keyboard(page, add_videos, clips)
     expect(page.locator("#decided")).to_contain_text("Dismissed by owner: a drill")
     page.keyboard.press("u")
     expect(page.locator("#to-do")).to_have_text("1 alarm left to decide")
+    page.keyboard.press("o")
+    expect(page.locator("#why")).to_contain_text("Why the alarm at")
     page.goto(f"{project_url}labels/")
     expect(page.locator("main tbody tr")).to_have_count(1)
     expect(page.locator("main tbody tr")).to_contain_text("fight")

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from analysis.events import Event
+from dashboard.jobs.models import Job
 from dashboard.labels.marks import add_mark
 from dashboard.videos.library import add_file
 from tests.barcoded import write_with_one_key_frame
@@ -30,6 +31,15 @@ def test_a_failed_video_says_why(add_video, owner):
     assert "could not be prepared" in page
     assert video.job.error in page
     assert "does not need a frame rate" in give_rate(owner, video, 25).json()["error"]
+
+
+def test_counting_that_was_cancelled_can_be_started_again_from_the_page(add_video, owner):
+    video = add_video(AWKWARD_VIDEOS / "gap.mp4")
+    assert "Try again" not in owner.get(video.get_absolute_url()).text
+    Job.objects.filter(pk=video.job.pk).update(state=Job.State.CANCELLED)
+    page = owner.get(video.get_absolute_url()).text
+    assert "Counting was cancelled" in page
+    assert "Try again" in page
 
 
 def test_a_missing_rate_is_asked_for_and_can_be_corrected(add_video, owner):

@@ -34,12 +34,17 @@ function slider({ name, caption, slider: [min, max], step }, value, onChange) {
 /** `current()` gives the detector's latest description; `onChange` takes a name and a value. */
 export function settingControls(current, onChange) {
   const { parameters, settings } = current();
+  const quiet = "quiet_bins" in settings ? quietControls(current, onChange) : null;
+  const onSlide = (name, value) => {
+    // Under another half-width, the same bin numbers stand for other shapes.
+    if (name === "half_width") quiet.clearBins();
+    onChange(name, value);
+  };
   const sliders = (isDetail) => parameters
     .filter(({ detail }) => detail === isDetail)
-    .map((parameter) => slider(parameter, settings[parameter.name], onChange));
-  const details = [...sliders(true), ...("quiet_bins" in settings ? quietControls(current, onChange) : [])];
-  const title = "quiet_bins" in settings ? "Fewer false alarms" : "Details";
-  return [...sliders(false), element("details", {}, element("summary", { class: "small muted" }, title), ...details)];
+    .map((parameter) => slider(parameter, settings[parameter.name], onSlide));
+  const summary = element("summary", { class: "small muted" }, quiet ? "Fewer false alarms" : "Details");
+  return [...sliders(false), element("details", { open: quiet?.isInUse }, summary, ...sliders(true), ...(quiet?.fields ?? []))];
 }
 
 function quietControls(current, onChange) {
@@ -50,13 +55,15 @@ function quietControls(current, onChange) {
     placeholder: "None",
     onchange: () => onChange("quiet_bins", bins.value),
   });
-  const useSmall = () => {
-    bins.value = current().small_variation_bins.join(", ");
+  const setBins = (numbers) => {
+    bins.value = numbers.join(", ");
     onChange("quiet_bins", bins.value);
   };
-  return [
+  const fields = [
     choice("Alarm on", DIRECTIONS, settings.direction, (value) => onChange("direction", value)),
     element("label", { class: "setting" }, element("span", {}, "Also quiet: bins"), bins),
-    element("button", { class: "small", onclick: useSmall }, "Count small variations as quiet"),
+    element("button", { class: "small", onclick: () => setBins(current().small_variation_bins) }, "Count small variations as quiet"),
   ];
+  const isInUse = settings.quiet_bins.length > 0 || settings.direction !== "both";
+  return { fields, isInUse, clearBins: () => bins.value && setBins([]) };
 }

@@ -57,7 +57,8 @@ class Panel {
       await results.loadVerdict(only);
       if (curves || this.wasCounting) await results.loadCurves();
     } catch (error) {
-      if (!this.column || error.status === 403) return this.#standBy(error.status === 403 ? "eye-off" : "triangle-alert", error.message);
+      if (error.status === 403) return this.#standBy("eye-off", error.message);
+      if (!this.column) return this.#standBy("triangle-alert", error.message, error.status === 400 ? this.#wayBack() : null);
       problem = error.message;
     }
     const { is_counting: isCounting, progress } = results.verdict;
@@ -76,6 +77,12 @@ class Panel {
     this.column.showResults(problem);
     await this.charts.show(results.curves, results.verdict, this.#lanes());
     if (!problem) this.#followPlayhead();
+    if (isNew && location.hash === "#why") this.#explainAlarmHere();
+  }
+
+  /** An address can hold settings that are refused, and then there are no sliders to mend them with. */
+  #wayBack() {
+    return element("a", { class: "button", href: `?frame=${this.player.frame}` }, "Use the project's settings");
   }
 
   #standByForCounts(isCounting, value) {
@@ -121,10 +128,19 @@ class Panel {
     if (trit) await drawHistogram(column.histogram, trit.details);
   }
 
-  async #select(alarm) {
-    const { results } = this;
+  #explainAlarmHere() {
+    const { results, player } = this;
+    const alarm = results.verdict.detectors[results.detector].alarms?.find(({ frame }) => frame === player.frame);
+    if (alarm) this.#explain(alarm).then(this.#followPlayhead);
+  }
+
+  #select(alarm) {
     playUpTo(this.player, alarm.frame);
-    if (!alarm.detector) return;
+    if (alarm.detector) this.#explain(alarm);
+  }
+
+  async #explain(alarm) {
+    const { results } = this;
     if (alarm.detector !== results.detector) this.#actions().chooseDetector(alarm.detector);
     this.selected = alarm;
     const explanation = await results.explain(alarm.detector, alarm.frame);

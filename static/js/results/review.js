@@ -11,6 +11,9 @@ const KEYS = {
   c: "confirm", x: "dismiss", u: "reopen", n: "note", o: "open",
 };
 
+// Whether an alarm is false is the very thing to decide here: the marks may be unfinished.
+const UNDECIDED = { ...ALARM_KINDS, false: { words: "No mark near", badge: "accent" } };
+
 const { moments, left_elsewhere: leftElsewhere, ...method } = embedded("start");
 const stage = new Stage(method);
 const isOpen = (moment) => moment.kind !== "missed" && !moment.decision;
@@ -21,7 +24,7 @@ let sending = Promise.resolve();
 
 function badge({ kind, decision }) {
   const decided = decision?.confirmed ? { words: "Confirmed", badge: "good" } : { words: "Dismissed", badge: "" };
-  const { words, badge } = decision ? decided : ALARM_KINDS[kind];
+  const { words, badge } = decision ? decided : UNDECIDED[kind];
   return element("span", { class: `badge ${badge}` }, words);
 }
 
@@ -37,7 +40,7 @@ function drawCurrent() {
   drawRow(current);
   $("#moment-title").textContent = `${video} at ${clock(timeS, 1)}`;
   $("#moment-kind").replaceChildren(badge(current));
-  $("#open-video").href = `${videoUrl(videoId)}?${new URLSearchParams({ ...method, frame })}`;
+  $("#open-video").href = `${videoUrl(videoId)}?${new URLSearchParams({ ...method, frame })}#why`;
   if ($("#answers")) $("#answers").hidden = !isOpen(current);
   $("#decided").hidden = !decision;
   if (decision) {

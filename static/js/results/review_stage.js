@@ -3,6 +3,7 @@
 import { $, element, toast } from "../common/dom.js";
 import { getJson, videoUrl } from "../common/http.js";
 import { latestOnly } from "../common/latest.js";
+import { onThemeChange } from "../common/plotly.js";
 import { Player } from "../video/player.js";
 import { boxLayer, explanationOf, playUpTo } from "./explanation.js";
 import { drawHistogram } from "./histogram.js";
@@ -21,6 +22,8 @@ export class Stage {
   /** `method` is {detector, counter}. */
   constructor(method) {
     this.method = method;
+    onThemeChange(() => this.#drawHistogram());
+    new ResizeObserver(() => this.#drawHistogram()).observe($("#histogram"));
   }
 
   show(moment) {
@@ -46,8 +49,13 @@ export class Stage {
     const explanation = await this.#explain(videoId, this.lastFrame);
     const lead = `No alarm came near this onset. Up to ${AFTER_ONSET_S} s after it:`;
     $("#why").replaceChildren(...(kind === "missed" ? [element("p", { class: "muted" }, lead)] : []), ...explanationOf(explanation));
-    $("#histogram-part").hidden = !explanation.details.histogram;
-    if (explanation.details.histogram) drawHistogram($("#histogram"), explanation.details);
+    this.details = explanation.details;
+    $("#histogram-part").hidden = !this.details.histogram;
+    this.#drawHistogram();
+  }
+
+  #drawHistogram() {
+    if (this.details?.histogram) drawHistogram($("#histogram"), this.details);
   }
 
   #explain(videoId, frame) {

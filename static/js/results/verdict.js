@@ -45,9 +45,12 @@ export class VerdictColumn {
     const { results, actions } = this;
     const { counter } = this.#detector;
     const counters = Object.entries(results.curves.counters).map(([name, title]) => [name, `${title} (${name})`]);
+    const toTrit = element("button", { class: "small", onclick: () => actions.chooseDetector("trit") },
+      "Adjust trit: counter, T, L, W and t*");
     this.controls.replaceChildren(
       ...(counter ? [choice("Counter", Object.fromEntries(counters), counter, actions.chooseCounter)] : []),
       ...settingControls(() => this.#detector, actions.changeSetting),
+      ...(results.detector === "trit" ? [] : [toTrit]),
     );
   }
 
