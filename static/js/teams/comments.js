@@ -2,7 +2,7 @@
 
 import { $, element, icon, toast } from "../common/dom.js";
 import { clock } from "../common/format.js";
-import { getJson, post } from "../common/http.js";
+import { getJson, post, videoUrl } from "../common/http.js";
 import { keyOf } from "../video/keys.js";
 import { followView } from "./along_view.js";
 
@@ -10,7 +10,7 @@ const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle
 
 export function showComments({ player, view, marks }) {
   const [drawer, toggle, form] = [$("#comments"), $("#comments-toggle"), $("#comments form")];
-  const url = `/videos/${player.videoId}/comments/`;
+  const url = videoUrl(player.videoId, "comments/");
   const pins = $("#timeline .track").appendChild(element("div", { class: "pins" }));
   const placePins = followView(pins, view);
   const moment = (frame) => `${clock(player.timesS[frame], 2)} · frame ${frame}`;
