@@ -16,6 +16,7 @@ from analysis.measure import measure
 from analysis.outcomes import Onset
 from analysis.sampling import Sampling
 from analysis.signals import Signals
+from analysis.small_files import read_bytes
 from analysis.tuning import Case, Truth
 from analysis.video.info import Progress, VideoInfo, no_progress
 from analysis.video.probe import probe
@@ -91,7 +92,9 @@ class Folder:
         self.notices = list(dict.fromkeys([*self.notices, *placement.notices]))
         for video, problems in placement.problems.items():
             self.left_out.append(LeftOut(video, f"{labels.file_name}: {' '.join(problems)}"))
-        views = read_views(views_file, self._videos) if views_file else {}
+        views = (
+            read_views(read_bytes(views_file), views_file.name, self._videos) if views_file else {}
+        )
         return [
             Truth(
                 video,

@@ -2,23 +2,22 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from pathlib import Path
 
 from analysis.errors import InputError
 from analysis.label_formats.names import match_names
-from analysis.small_files import check_bytes, naming, read_bytes
+from analysis.small_files import check_bytes, naming
 from analysis.tables.sheets import read_sheets
 from analysis.tables.table import cell_text, find_table, roles
 
+PAPER_VIEWS = ("frontal", "lateral")
 _VIEW_HEADINGS = ("view", "views", "tag", "group")
 
 
-def read_views(path: Path, videos: Iterable[str]) -> dict[str, set[str]]:
+def read_views(data: bytes, file_name: str, videos: Iterable[str]) -> dict[str, set[str]]:
     def view_column(headings: Sequence[str]) -> int | None:
         return next((n for n, text in enumerate(headings) if text.lower() in _VIEW_HEADINGS), None)
 
-    data = read_bytes(path)
-    with naming(path.name):
+    with naming(file_name):
         check_bytes(data)
         table = find_table(
             read_sheets(data), lambda row: "video" in roles(row) and view_column(row) is not None

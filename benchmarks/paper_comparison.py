@@ -12,11 +12,11 @@ from analysis.detectors.trit import Trit
 from analysis.evaluation import Summary, summarise, totals
 from analysis.scoring import PROTOCOLS
 from analysis.tuning import Case, Evaluation, evaluate
+from analysis.views_file import PAPER_VIEWS
 from benchmarks.harness import ROOT
 from benchmarks.med import med_cases
 
 TRIT, PAPER, STRICT = Trit(), PROTOCOLS["paper"], PROTOCOLS["strict"]
-VIEWS = ("frontal", "lateral")
 NORMAL_VIDEOS = ("021", "022", "023", "024")
 PAPER_NAMES = {"flow": "COF", "cascade": "CD", "blobs": "BD", "manual": "MC"}
 # The paper's Tables 5 to 7: precision, recall and F1 in percent, tuned on all and leave-one-out.
@@ -52,7 +52,7 @@ CHANCE_HEADER = ["95% interval", "Shifted F1", "p", "Midpoint F1", "Beats chance
 def page(cases: Mapping[str, Sequence[Case]]) -> str:
     """`cases` are by counter."""
     results = {
-        counter: evaluate(videos, TRIT, {}, PAPER, tune="leave-one-out", group_tags=VIEWS)
+        counter: evaluate(videos, TRIT, {}, PAPER, tune="leave-one-out", group_tags=PAPER_VIEWS)
         for counter, videos in cases.items()
     }
     videos = next(iter(cases.values()))
@@ -138,7 +138,7 @@ def _option_rows(cases: Mapping[str, Sequence[Case]]) -> Iterator[list[str]]:
         for option, settings in OPTIONS.items():
             row = [f"`{counter}`", option]
             for tune in "none", "leave-one-out":
-                result = evaluate(videos, TRIT, settings, PAPER, tune=tune, group_tags=VIEWS)
+                result = evaluate(videos, TRIT, settings, PAPER, tune=tune, group_tags=PAPER_VIEWS)
                 normal = [o for o in result.outcomes if Path(o.video).stem in NORMAL_VIDEOS]
                 quiet, recall = totals(normal, PAPER), totals(result.outcomes, PAPER).recall
                 row += [str(quiet.fp), _figure(quiet.time_in_alarm, ".0%"), _figure(recall)]

@@ -19,8 +19,9 @@ from analysis.limits import MAX_PIXELS, MAX_UPLOAD_BYTES, MAX_ZIP_FRAMES
 from analysis.video.container import PIXEL_CAP, check_pixels
 from analysis.video.decoder import orientation_of, threads_for
 from analysis.video.info import Notice, Orientation, PacketIndex, Progress, VideoInfo
-from analysis.video.notices import notices, some_of
+from analysis.video.notices import notices
 from analysis.video.signatures import picture_codec
+from analysis.wording import some_of
 
 ZIP_CODEC = "zip"
 _SUFFIXES = {".jpg", ".jpeg", ".png", ".bmp", ".tif", ".tiff", ".webp", ".pgm", ".ppm"}

@@ -4,8 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from analysis.frames import FrameTable
 from analysis.video.info import RATE_UNKNOWN, Notice
-
-_PLACES_SHOWN = 3
+from analysis.wording import some_of
 
 
 def notices(
@@ -48,11 +47,6 @@ def notices(
         yield Notice(
             "truncated", f"The file is cut short: what followed {place(cut_after)} is missing."
         )
-
-
-def some_of(items: Sequence[str]) -> str:
-    shown, more = ", ".join(items[:_PLACES_SHOWN]), len(items) - _PLACES_SHOWN
-    return f"{shown} and {more:,} more" if more > 0 else shown
 
 
 def _clock(time_s: float) -> str:

@@ -1,8 +1,6 @@
 """Tagging videos from a table of their views, such as the paper's frontal and lateral."""
 
 from collections import Counter
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from django.db import transaction
 from django.template.defaultfilters import pluralize
@@ -11,10 +9,9 @@ from analysis.errors import InputError
 from analysis.small_files import check_bytes, naming
 from analysis.tables.sheets import read_sheets
 from analysis.tables.table import find_table, roles
-from analysis.views_file import read_views
+from analysis.views_file import PAPER_VIEWS, read_views
+from analysis.wording import some_of
 from dashboard.projects.models import Project
-from dashboard.runs.entries import some_of
-from dashboard.runs.paper import VIEWS
 from dashboard.videos.library import add_tags, parse_tags
 
 
@@ -37,10 +34,7 @@ def lists_views(content: bytes) -> bool:
 def tag_views(project: Project, content: bytes, file_name: str) -> str:
     """Adds to the tags that the videos have, and says what happened."""
     videos = {video.name: video for video in project.videos.prefetch_related("tags")}
-    with TemporaryDirectory() as folder:
-        path = Path(folder, "The table of views")
-        path.write_bytes(content)
-        views = read_views(path, videos)
+    views = read_views(content, file_name, videos)
     with naming(file_name):
         tags = {name: parse_tags(",".join(sorted(given))) for name, given in views.items()}
         if not any(tags.values()):
@@ -53,7 +47,7 @@ def tag_views(project: Project, content: bytes, file_name: str) -> str:
     outcome = f"Tagged {len(tags)} video{pluralize(len(tags))}: {each}."
     if missed := [name for name in videos if name not in tags]:
         outcome += f" It gives no view for {some_of(missed)}."
-    known_views = {*VIEWS, *totals}
+    known_views = {*PAPER_VIEWS, *totals}
     # The tags that were fetched with the videos are those from before.
     if mixed := [
         name

@@ -8,6 +8,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from analysis.errors import InputError
 from analysis.methods import COUNTER_TITLES
+from analysis.views_file import PAPER_VIEWS
 from dashboard.labels.blind import open_videos
 from dashboard.labels.models import ManualCount
 from dashboard.projects.access import fetch
@@ -16,7 +17,7 @@ from dashboard.runs import counters
 from dashboard.runs.access import fetch_paper_runs, fetch_run
 from dashboard.runs.comparison import compare, rescored_table
 from dashboard.runs.page import VIDEOS_PER_PAGE
-from dashboard.runs.paper import VIEWS, omissions, paper_tables, start_paper_tables
+from dashboard.runs.paper import omissions, paper_tables, start_paper_tables
 from dashboard.runs.staleness import why_out_of_date
 from dashboard.web import Request
 
@@ -51,7 +52,7 @@ def compare_runs(request: Request, project_id: int) -> HttpResponse:
 def start_paper(request: Request, project_id: int) -> HttpResponse:
     project = fetch(request.user, Project, Role.LABELLER, pk=project_id)
     return redirect(
-        start_paper_tables(project, request.user, request.POST.getlist("view") or VIEWS)
+        start_paper_tables(project, request.user, request.POST.getlist("view") or PAPER_VIEWS)
     )
 
 

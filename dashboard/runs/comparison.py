@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from analysis.evaluation import onset_changes
 from analysis.outcomes import Onset, Outcome
-from dashboard.runs.entries import some_of
+from analysis.wording import some_of
 from dashboard.runs.facts import chosen_in_words, facts
 from dashboard.runs.models import Run
 from dashboard.runs.page import video_links

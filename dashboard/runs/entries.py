@@ -7,8 +7,7 @@ from pydantic import BaseModel
 
 from analysis.errors import InputError
 from analysis.outcomes import Onset
-
-NAMES_SHOWN = 3
+from analysis.wording import ITEMS_SHOWN, some_of
 
 
 class Entry(BaseModel):
@@ -31,11 +30,6 @@ class Entry(BaseModel):
     left_out: str = ""
 
 
-def some_of(names: Sequence[str]) -> str:
-    more = len(names) - NAMES_SHOWN
-    return ", ".join(names[:NAMES_SHOWN]) + (f" and {more:,} more" if more > 0 else "")
-
-
 def left_out_by_reason(entries: Sequence[Entry]) -> dict[str, list[str]]:
     names = defaultdict(list)
     for entry in entries:
@@ -46,6 +40,6 @@ def left_out_by_reason(entries: Sequence[Entry]) -> dict[str, list[str]]:
 
 def with_left_out(error: InputError, entries: Sequence[Entry]) -> InputError:
     """Too few videos is only half a cause: this adds why the others do not count."""
-    by_reason = list(left_out_by_reason(entries).items())[:NAMES_SHOWN]
+    by_reason = list(left_out_by_reason(entries).items())[:ITEMS_SHOWN]
     reasons = [f"{some_of(names)} ({reason})" for reason, names in by_reason]
     return InputError(f"{error} Left out: {'; '.join(reasons)}.") if reasons else error

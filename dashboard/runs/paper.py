@@ -9,17 +9,18 @@ from analysis.detectors import DETECTORS
 from analysis.errors import InputError
 from analysis.methods import MANUAL
 from analysis.scoring import PROTOCOLS
+from analysis.views_file import PAPER_VIEWS
+from analysis.wording import some_of
 from dashboard.labels.models import ManualCount
 from dashboard.projects.models import Project
 from dashboard.runs import tables
 from dashboard.runs.actions import start_run
-from dashboard.runs.entries import left_out_by_reason, some_of
+from dashboard.runs.entries import left_out_by_reason
 from dashboard.runs.models import PaperTables, Run
 from dashboard.runs.recipe import Recipe, recipe_for
 from dashboard.runs.report import GroupScore, Report
 from dashboard.runs.tables import Column, Table
 
-VIEWS = ("frontal", "lateral")
 NO_MANUAL_COUNTS = "The project has no manual counts. It needs two counted videos of each view."
 ROW_TITLES = {
     MANUAL: "manual (MC)",
@@ -30,9 +31,11 @@ ROW_TITLES = {
 
 
 @transaction.atomic
-def start_paper_tables(project: Project, user: User, views: Sequence[str] = VIEWS) -> PaperTables:
+def start_paper_tables(
+    project: Project, user: User, views: Sequence[str] = PAPER_VIEWS
+) -> PaperTables:
     """With the paper's grid and windows, whatever the project has made its own."""
-    if len(set(views)) != len(VIEWS):
+    if len(set(views)) != len(PAPER_VIEWS):
         raise InputError("The paper's tables need two different tags, one for each camera view.")
     paper = project.paper_tables.create()
     for counter in ROW_TITLES:

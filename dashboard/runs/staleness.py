@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from analysis import __version__
-from dashboard.runs.entries import Entry, some_of
+from analysis.wording import some_of
+from dashboard.runs.entries import Entry
 from dashboard.runs.models import Run
 from dashboard.runs.snapshot import take_snapshot
 

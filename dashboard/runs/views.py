@@ -10,6 +10,7 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 
 from analysis.errors import InputError
 from analysis.limits import MAX_GRID_POINTS
+from analysis.views_file import PAPER_VIEWS
 from dashboard.projects.access import fetch
 from dashboard.projects.models import Project, Role
 from dashboard.runs import actions
@@ -19,7 +20,6 @@ from dashboard.runs.facts import chosen_in_words, facts
 from dashboard.runs.forms import RunForm
 from dashboard.runs.models import Result
 from dashboard.runs.page import report_context, video_links
-from dashboard.runs.paper import VIEWS
 from dashboard.runs.staleness import why_out_of_date
 from dashboard.videos.library import project_tags
 from dashboard.web import Request, cleaned, redirect_back
@@ -52,7 +52,7 @@ def run_list(request: Request, project_id: int) -> HttpResponse:
         "tuned_by_tag": {run.pk for run in tuned.defer("entries_json") if run.recipe.group_tags},
         "withheld": set(withheld_runs(project, request.user).values_list("pk", flat=True)),
         "tags": project_tags(project),
-        "views": VIEWS,
+        "views": PAPER_VIEWS,
     }
     return render(request, "runs/list.html", context)
 
