@@ -141,6 +141,8 @@ def _costs(path: Path) -> Iterator[Figure]:
         np.asarray(cv2.resize(grey[bar_px:-bar_px], PAPER_SIZE), np.uint8) for grey in pictures
     ]
     samples = list(map(Sample, signals.times_s.tolist(), greys))
+    # As in `measure`. Idle threads of OpenCV's pool would add their spinning to the CPU time.
+    cv2.setNumThreads(1)
     runs_s = timeit.repeat(
         lambda: list(read_motion(samples)), timer=time.process_time, repeat=3, number=1
     )

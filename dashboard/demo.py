@@ -19,7 +19,8 @@ CLASS_OF = {"scatter": "panic", "gather": "congestion"}
 def ensure_demo() -> None:
     if Project.objects.filter(simulated=True).exists():
         return
-    enqueue("demo", Project.objects.create(name=NAME, simulated=True).pk)
+    # The paper's window covers half of such short clips, so that luck would score nearly as well.
+    enqueue("demo", Project.objects.create(name=NAME, simulated=True, protocol_name="strict").pk)
     if administrator := User.objects.filter(is_superuser=True).order_by("pk").first():
         hand_over(user=administrator)
 

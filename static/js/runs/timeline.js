@@ -11,8 +11,8 @@ const NAME_LETTERS = 28;
 const KINDS = {
   found: { name: "Onset found", symbol: "diamond", colour: "good", size: 11 },
   missed: { name: "Onset missed", symbol: "diamond-open", colour: "warn", size: 11 },
-  hit: { name: "Alarm that hit", symbol: "circle", colour: "accent", size: 8 },
-  repeat: { name: "Repeat, ignored", symbol: "circle-open", colour: "muted", size: 7 },
+  hit: { name: "Alarm that hit", symbol: "circle", colour: "bad", size: 7 },
+  repeat: { name: "Repeat, ignored", symbol: "circle-open", colour: "bad", size: 7 },
   false: { name: "False alarm", symbol: "x", colour: "bad", size: 8 },
 };
 

@@ -46,6 +46,8 @@ export class Player extends EventTarget {
     const shown = new Promise((resolve) => player.addEventListener("frame", resolve, { once: true }));
     player.seek(frame);
     await shown;
+    // Reading far ahead after each seek would take cores from the decoder.
+    video.preload = "metadata";
     return player;
   }
 
