@@ -30,7 +30,7 @@ def test_upload_mark_and_score(first_start, open_page, clips, tmp_path):
     page = open_page(base_url=first_start.url)
     page.goto(first_start.first_account_url)
 
-    # Seven actions lead from the link to an exported mark.
+    # Eight actions lead from the link to an exported mark.
     page.get_by_label("Username").fill("owner")
     page.get_by_label("Password").fill(PASSWORD)
     page.get_by_role("button", name="Create account").click()
