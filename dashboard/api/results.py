@@ -88,10 +88,9 @@ def get_alarms(request: Request, video_id: int, given: Query[Choices]) -> dict[s
     scores = board.score(project.method(given.detector, given.counter))
     if video.pk not in scores.findings.alarms:
         raise InputError(f"{video.name} has no alarms: {scores.findings.missing[video.pk]}.")
-    match = scores.match(video)
     alarms = [
-        Alarm(frame=frame, time_s=time_s, kind=match.alarm_kinds[number] if match else None)
-        for number, (frame, time_s) in enumerate(scores.findings.alarms[video.pk].moments)
+        Alarm(frame=frame, time_s=time_s, kind=kind)
+        for frame, time_s, kind in scores.alarms_in(video)
     ]
     return _describe(scores.method, protocol) | {"alarms": alarms}
 

@@ -17,6 +17,7 @@ from django.db.models.functions import Now
 from django.utils.module_loading import import_string
 
 from analysis.errors import InputError
+from analysis.video.info import part_of
 from dashboard.jobs.kinds import KINDS
 from dashboard.jobs.models import Job
 
@@ -69,7 +70,7 @@ class Attempt:
 
     def part(self, start: float, end: float) -> Callable[[float], None]:
         """Reports the progress of one step, which is this stretch of the whole."""
-        return lambda share: self.report(start + share * (end - start))
+        return part_of(self.report, start, end)
 
     @contextmanager
     def commit(self) -> Iterator[None]:

@@ -36,7 +36,6 @@ def verdicts(
     known = truths(Video.objects.filter(pk=video.pk))
     truth = known.by_video.get(video.pk)
     return {
-        "state": video.state,
         "is_counting": bool(video.job and video.job.is_active),
         "progress": video.job.progress if video.job else 0,
         "protocol": asdict(protocol),
@@ -86,15 +85,13 @@ def _judge(
         return {"missing": str(reason)}
     detection = method.detect(signals)
     outcome = Outcome.of(video.name, signals, detection, truth.onsets if truth else ())
-    match = outcome.match(protocol)
-    kinds = match.alarm_kinds if truth else ["unscored"] * len(outcome.alarms_s)
+    kinds = outcome.match(protocol).alarm_kinds if truth else ["unscored"] * len(outcome.alarms_s)
     frames = signals.frames[detection.alarms].tolist()
     return {
         "level": _for_json(detection.level),
         "threshold": detection.threshold,
         "in_alarm": _stretches(detection.in_alarm),
         "alarms": [{"frame": f, "kind": kind} for f, kind in zip(frames, kinds, strict=True)],
-        "found": [alarm is not None for alarm in match.alarm_of_onset],
         "totals": totals([outcome], protocol).to_json() if truth else None,
         "warnings": detection.warnings,
     }

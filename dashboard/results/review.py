@@ -50,16 +50,15 @@ def decide(
     """
     reopen(video, method, frame, user)
     board = Scoreboard(video.project, Video.objects.filter(pk=video.pk), video.project.protocol())
-    moments = _moments(board, board.score(method), video)
-    kinds = {each["frame"]: each["kind"] for each in moments if each["kind"] != "missed"}
-    if frame not in kinds:
+    alarms = {at: (time_s, kind) for at, time_s, kind in board.score(method).alarms_in(video)}
+    if frame not in alarms:
         raise InputError(f"{video.name} no longer has an alarm at frame {frame}. Reload the page.")
     mark, truth = None, board.truths.by_video.get(video.pk)
     agreed = bool(truth and truth.whose == AGREED and video.project.may_manage)
     own = video.marks.filter(author=user, agreed=agreed, deleted=False, frame__gt=0)
-    time_s = float(video.table.times_s[frame])
+    time_s, kind = alarms[frame]
     is_marked = match([time_s], list(own.values_list("time_s", flat=True)), board.protocol).tally.tp
-    if confirmed and kinds[frame] in ("false", "unscored") and not is_marked:
+    if confirmed and kind in ("false", None) and not is_marked:
         event = Event(frame, label=label, note=note)
         mark = add_mark(video, user, event, origin=Mark.Origin.ALARM, agreed=agreed)
     return video.decisions.create(
@@ -82,11 +81,9 @@ def reopen(video: Video, method: Method, frame: int, user: User) -> None:
 
 
 def _moments(board: Scoreboard, scores: MethodScores, video: Video) -> Iterator[dict[str, Any]]:
-    alarms, matched = scores.findings.alarms.get(video.pk), scores.match(video)
-    for number, (frame, time_s) in enumerate(alarms.moments if alarms else ()):
-        kind = matched.alarm_kinds[number] if matched else "unscored"
-        yield {"frame": frame, "time_s": time_s, "kind": kind}
-    if matched:
+    for frame, time_s, kind in scores.alarms_in(video):
+        yield {"frame": frame, "time_s": time_s, "kind": kind or "unscored"}
+    if matched := scores.match(video):
         truth = board.truths.by_video[video.pk]
         events = [event for event in truth.events if event.is_onset]
         for event, onset, alarm in zip(events, truth.onsets, matched.alarm_of_onset, strict=True):

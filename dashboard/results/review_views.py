@@ -7,6 +7,7 @@ from django.views.decorators.http import require_POST, require_safe
 from pydantic import BaseModel, Field
 
 from dashboard.labels.blind import require_open
+from dashboard.labels.marks import MAX_NOTE_LENGTH
 from dashboard.projects.access import fetch
 from dashboard.projects.models import Role
 from dashboard.results import review
@@ -24,7 +25,7 @@ class Answer(BaseModel):
     frame: int = Field(ge=0, le=2**31 - 1)
     answer: Literal["confirm", "dismiss", "reopen"]
     label: str = ""
-    note: str = Field("", max_length=2000, pattern=r"^[^\x00]*$")
+    note: str = Field("", max_length=MAX_NOTE_LENGTH, pattern=r"^[^\x00]*$")
 
 
 @require_safe

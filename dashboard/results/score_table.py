@@ -52,9 +52,7 @@ def alarms_csv(board: Scoreboard, scores: MethodScores) -> str:
     }
     rows = []
     for video in board.videos:
-        alarms, match = scores.findings.alarms.get(video.pk), scores.match(video)
-        for number, (frame, time_s) in enumerate(alarms.moments if alarms else ()):
-            outcome = match.alarm_kinds[number] if match else None
+        for frame, time_s, outcome in scores.alarms_in(video):
             review = decisions.get((video.pk, frame), (None, None))
             rows.append(
                 [video.name, frame, round(time_s, 6), *_names(method).values(), outcome, *review]

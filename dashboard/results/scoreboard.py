@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 
 from analysis.evaluation import Outcome, Summary, summarise
 from analysis.methods import Method
-from analysis.scoring import Match, Protocol
+from analysis.scoring import AlarmKind, Match, Protocol
 from dashboard.labels.truth import truths
 from dashboard.projects.models import Project
 from dashboard.results.alarms import Findings, find_alarms
@@ -36,6 +36,14 @@ class MethodScores:
     def match(self, video: Video) -> Match | None:
         outcome = self.outcomes.get(video.pk)
         return outcome.match(self.protocol) if outcome else None
+
+    def alarms_in(self, video: Video) -> list[tuple[int, float, AlarmKind | None]]:
+        """Each alarm's frame, time and kind. It has no kind where the video is not scored."""
+        alarms, match = self.findings.alarms.get(video.pk), self.match(video)
+        return [
+            (frame, time_s, match.alarm_kinds[number] if match else None)
+            for number, (frame, time_s) in enumerate(alarms.moments if alarms else ())
+        ]
 
 
 class Scoreboard:

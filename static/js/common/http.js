@@ -3,7 +3,7 @@
 /** A video's page, or with `path` something that belongs to it. */
 export const videoUrl = (videoId, path = "") => `/videos/${videoId}/${path}`;
 
-export class ServerError extends Error {
+class ServerError extends Error {
   constructor(status, body) {
     super(body.error ?? `The server answered with an error (${status}).`);
     this.status = status;
