@@ -69,6 +69,16 @@ def test_duplicates_and_bad_files_are_named_and_the_rest_is_tagged(project_page,
     expect(page.get_by_text("Drop videos here")).to_be_visible()
 
 
+def test_a_file_chosen_before_the_script_arrives_is_uploaded(project_page, clips):
+    page, held = project_page, []
+    page.route("**/library/intake*.js", lambda route: held.append(route))
+    with page.expect_request("**/library/intake*.js"):
+        page.reload(wait_until="commit")
+    page.locator("#chooser").set_input_files(clips["quiet"])
+    held[0].continue_()
+    expect(page.locator("#videos tbody")).to_contain_text("quiet.mp4")
+
+
 def test_a_table_of_views_tags_the_listed_videos(project_page, clips, tmp_path):
     page, views = project_page, tmp_path / "views.csv"
     views.write_text("video,view\nquiet.mp4,lateral\n")

@@ -7,11 +7,12 @@ import { UploadRow, showInterrupted, upload } from "./upload.js";
 
 const LABEL_FILE = /\.(csv|tsv|txt|xlsx|json|m|npy)$/i;
 
-export function startIntake(intake, onVideosChanged) {
+export async function startIntake(intake, onVideosChanged) {
   const { uploads: endpoint, imports: importsUrl } = intake.dataset;
   const list = $("#uploads");
   const refreshImports = liveRegion($("#imports"), () => importsUrl);
-  const takesVideos = $("[data-chooses]").dataset.chooses === "any";
+  const chooser = $("[data-chooses]");
+  const takesVideos = chooser.dataset.chooses === "any";
   let queue = Promise.resolve();
   let unfinished = 0;
 
@@ -52,10 +53,12 @@ export function startIntake(intake, onVideosChanged) {
     }
   }
 
-  $("[data-chooses]").addEventListener("change", ({ target }) => {
-    take([...target.files]);
-    target.value = "";
-  });
+  function takeChosen() {
+    take([...chooser.files]);
+    chooser.value = "";
+  }
+
+  chooser.addEventListener("change", takeChosen);
   // An import uses the answers that were previewed, so a changed one must be previewed first.
   $("#imports").addEventListener("input", ({ target }) => {
     $("[value=import]", target.closest("section"))?.setAttribute("disabled", "");
@@ -69,8 +72,10 @@ export function startIntake(intake, onVideosChanged) {
     const link = target.closest("#videos a");
     if (link) link.target = unfinished ? "_blank" : "";
   });
-  if (takesVideos) showInterrupted(list, endpoint);
   refreshImports();
+  if (takesVideos) await showInterrupted(list, endpoint);
+  // On a slow connection, files can be chosen before this script has arrived.
+  takeChosen();
 }
 
 function acceptDrops(take) {
