@@ -7,16 +7,17 @@ from typing import NamedTuple
 import numpy as np
 
 from analysis.arrays import Floats, Ints
-from analysis.errors import InputError, UnansweredError
+from analysis.errors import InputError, UnansweredError, naming
 from analysis.frames import ROUNDING_SLACK_S, FrameTable, check_rate
 from analysis.label_formats.names import match_names
 from analysis.label_formats.placing import frame_of, length_of, position_text
 from analysis.signals import COUNT, Signals
-from analysis.small_files import check_bytes, naming, quoted, read_bytes
+from analysis.small_files import check_bytes, read_bytes
 from analysis.tables.numbers import Numbers
 from analysis.tables.positions import position_columns, read_position, with_units
 from analysis.tables.sheets import read_sheets
 from analysis.tables.table import cell_text, find_table, roles
+from analysis.wording import quoted
 
 MAX_COUNT = 1_000_000
 _EXTENSIONS = (".csv", ".tsv", ".txt", ".xlsx", ".xls")

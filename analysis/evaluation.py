@@ -3,17 +3,13 @@
 import math
 import statistics
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from analysis.chance import SIGNIFICANCE, Chance, chance_levels, f1_interval
-from analysis.outcomes import Onset as Onset
-from analysis.outcomes import Outcome as Outcome
+from analysis.outcomes import Onset, Outcome
 from analysis.scoring import Match, Protocol, Tally, ratio
-from analysis.signals import Signals
 
 WINDOW_WIDTHS_S = (1, 2, 4, 7, 10, 15, 20, 27, 40)
 
@@ -73,12 +69,6 @@ class OnsetChanges(NamedTuple):
 
     gained: list[tuple[str, Onset]]
     lost: list[tuple[str, Onset]]
-
-
-class Agreement(NamedTuple):
-    samples: int
-    correlation: float | None
-    mean_absolute_difference: float | None
 
 
 def totals(outcomes: Sequence[Outcome], protocol: Protocol) -> Totals:
@@ -147,20 +137,6 @@ def onset_changes(
         if key in by_a and by_a.pop(key) != by_b[key]:
             (changes.gained if by_b[key] else changes.lost).append((video, onset))
     return changes
-
-
-def counter_agreement(pairs: Iterable[tuple[Signals, Signals]]) -> Agreement:
-    """Two counters' series for each video, compared on the frames that both counted."""
-    shared = [np.empty((2, 0))]
-    for one, other in pairs:
-        _, in_one, in_other = np.intersect1d(one.frames, other.frames, return_indices=True)
-        shared.append(np.array([one.counts[in_one], other.counts[in_other]], dtype=np.float64))
-    counts = np.hstack(shared)
-    if not counts.size:
-        return Agreement(0, None, None)
-    both_vary = np.ptp(counts, axis=1).all()
-    correlation = float(np.corrcoef(counts).flat[1]) if both_vary else None
-    return Agreement(counts.shape[1], correlation, float(np.abs(counts[0] - counts[1]).mean()))
 
 
 def _pool(outcomes: Sequence[Outcome], matches: Sequence[Match]) -> Totals:

@@ -1,49 +1,20 @@
-"""Label and count files: getting at their bytes and text within the limits, and naming faults."""
+"""Label and count files: getting at their bytes and text within the limits."""
 
 import io
 import zipfile
 from codecs import BOM_UTF8, BOM_UTF16
 from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
-from analysis.errors import InputError
+from analysis.errors import InputError, damaged, naming
 from analysis.limits import MAX_TABLE_BYTES, MAX_TABLE_ROWS
 
 ZIP_MAGIC = b"PK\x03\x04"
 MAX_CELLS = 20 * MAX_TABLE_ROWS
 MAX_ZIP_MEMBERS = 20_000
 _INVISIBLE_BYTES = BOM_UTF8 + BOM_UTF16 + b"\0 \t\r\n"
-_LONGEST_QUOTE = 60
 # Statistical detectors misread short tables, in which only a letter or two is not ASCII.
 _ENCODINGS = ["utf-8", "cp1252", "latin-1"]
-
-
-@contextmanager
-def naming(place: str) -> Iterator[None]:
-    """Puts `place` in front of any InputError's message."""
-    try:
-        yield
-    except InputError as error:
-        error.args = (f"{place}: {error}",)
-        raise
-
-
-@contextmanager
-def damaged(kind: str) -> Iterator[None]:
-    """For libraries that answer a damaged file with any exception at all."""
-    try:
-        yield
-    except InputError:
-        raise
-    except Exception as error:
-        raise InputError(f"This {kind} is damaged or cut short. Save it again.") from error
-
-
-def quoted(value: object) -> str:
-    """A value from a file, made short and printable for a one-line message."""
-    text = f"{value:.15g}" if isinstance(value, float) else str(value)
-    return repr(text if len(text) <= _LONGEST_QUOTE else text[:_LONGEST_QUOTE] + "…")
 
 
 def read_bytes(path: Path) -> bytes:

@@ -12,8 +12,7 @@ from analysis.grid import Axes, GridPoint, GridScores, build_grid, checked_axes
 from analysis.outcomes import Onset, Outcome
 from analysis.scoring import Protocol, Tally, f1_scores, match_many
 from analysis.signals import Signals
-from analysis.tuning_results import Evaluation as Evaluation
-from analysis.tuning_results import Group, Spread
+from analysis.tuning_results import Evaluation, Group, Spread
 
 TUNE_MODES = ("none", "all", "leave-one-out")
 # Bounds the alarms held at once, when a long video meets a large grid.

@@ -3,9 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
-from analysis.errors import InputError
+from analysis.errors import InputError, naming
 from analysis.label_formats.names import match_names
-from analysis.small_files import check_bytes, naming
+from analysis.small_files import check_bytes
 from analysis.tables.sheets import read_sheets
 from analysis.tables.table import cell_text, find_table, roles
 

@@ -11,7 +11,8 @@ from analysis.detectors.base import Settings
 from analysis.detectors.trit import Trit
 from analysis.evaluation import Summary, summarise, totals
 from analysis.scoring import PROTOCOLS
-from analysis.tuning import Case, Evaluation, evaluate
+from analysis.tuning import Case, evaluate
+from analysis.tuning_results import Evaluation
 from analysis.views_file import PAPER_VIEWS
 from benchmarks.harness import ROOT
 from benchmarks.med import med_cases

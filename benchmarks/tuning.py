@@ -7,13 +7,15 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from analysis.detectors.trit import Trit
-from analysis.evaluation import Onset, summarise, totals
+from analysis.evaluation import summarise, totals
 from analysis.frames import FrameTable
+from analysis.outcomes import Onset
 from analysis.sampling import DEFAULT_PERIOD_S
 from analysis.scoring import PROTOCOLS
 from analysis.signals import COUNT, Signals
 from analysis.sources import DEFAULT_COUNTER
-from analysis.tuning import Case, Evaluation, evaluate
+from analysis.tuning import Case, evaluate
+from analysis.tuning_results import Evaluation
 from benchmarks.harness import Figure, median_seconds, run_process
 
 TRIT, PAPER = Trit(), PROTOCOLS["paper"]

@@ -73,7 +73,6 @@ class Explanation:
     """Why a sample was judged as it was. `details` holds the detector's own figures, as JSON."""
 
     sentence: str
-    first_sample: int
     boxes: Sequence[Box] = ()
     details: Mapping[str, Any] = field(default_factory=dict)
 

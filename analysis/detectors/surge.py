@@ -15,8 +15,6 @@ from analysis.signals import Signals
 
 DEFAULT_SENSITIVITY = 5
 DEFAULT_THRESHOLD = 3.2
-# An alarm rests on about this much video before it.
-LEAD_IN_S = 2.0
 
 TOO_SHORT = "Too short: surge needs about 5 s of one view to learn what is usual in it."
 NO_CROWD = "No crowd moved for long enough to learn what is usual, so there can be no alarm."
@@ -73,20 +71,19 @@ class Surge(Detector):
 
     def explain(self, signals: Signals, settings: Settings, sample: int) -> Explanation:
         evidence = weigh(signals, settings["memory_s"])
-        first = int(np.searchsorted(signals.times_s, signals.times_s[sample] - LEAD_IN_S))
         levels = evidence.patterns[:, sample] * _weights(settings)
         figures = evidence.figures(sample)
         if not figures:
             learning = "Surge is still learning what is usual in this view."
             sentence = learning if np.isnan(levels[0]) else "No crowd is moving."
-            return Explanation(sentence, first, details={"signals": []})
+            return Explanation(sentence, details={"signals": []})
 
         leader = int(levels.argmax())
         level, threshold = levels[leader], _threshold(settings)
         rows = [{"title": TITLES[name], **figure._asdict()} for name, figure in figures.items()]
         if level <= threshold:
             sentence = f"Nothing stands out: the level is {level:.1f}, and an alarm needs more than"
-            return Explanation(f"{sentence} {threshold:.1f}.", first, details={"signals": rows})
+            return Explanation(f"{sentence} {threshold:.1f}.", details={"signals": rows})
 
         pattern = PATTERNS[leader]
         box = Box(*signals.boxes[bisect_left(signals.boxes[:, 0], sample) + leader, 1:].tolist())
@@ -95,7 +92,7 @@ class Surge(Detector):
             f"{pattern.headline} {place_of(box)}: {risen}."
             f" The level is {level:.1f} spreads above usual, past {threshold:.1f}."
         )
-        return Explanation(sentence, first, [box], {"pattern": pattern.name, "signals": rows})
+        return Explanation(sentence, [box], {"pattern": pattern.name, "signals": rows})
 
 
 def _weights(settings: Settings) -> Floats:

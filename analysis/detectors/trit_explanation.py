@@ -51,7 +51,7 @@ def explain_window(signals: Signals, settings: Settings, sample: int) -> Explana
     }
     first, stop = (bisect_left(signals.boxes[:, 0], edge) for edge in (sample, sample + 1))
     boxes = [Box(*row) for row in signals.boxes[first:stop, 1:].tolist()]
-    return Explanation(sentence, window.start, boxes, details)
+    return Explanation(sentence, boxes, details)
 
 
 def _change_in_words(counts: Floats, times_s: Floats, quiet: Bools, rule: QuietRule) -> str:

@@ -5,11 +5,11 @@ from dataclasses import replace
 
 from analysis.errors import InputError
 from analysis.label_formats.model import Label, LabelFile
-from analysis.small_files import quoted
 from analysis.tables.headings import SECONDS
 from analysis.tables.numbers import Numbers
 from analysis.tables.sheets import Cell
 from analysis.tables.table import Column, Table, cell_text
+from analysis.wording import quoted
 
 # BORIS has renamed its columns several times.
 _HEADINGS = {

@@ -9,9 +9,10 @@ from analysis.errors import InputError
 from analysis.label_formats import label_studio, own_table
 from analysis.label_formats.model import LabelFile, Unit
 from analysis.limits import MAX_TABLE_ROWS
-from analysis.small_files import check_cells, check_rows, quoted
+from analysis.small_files import check_cells, check_rows
 from analysis.tables.sheets import Cell
 from analysis.tables.table import Table
+from analysis.wording import quoted
 
 MAX_JSON_VALUES = 6 * MAX_TABLE_ROWS
 _OPENING = re.compile(r'\s*(\[\s*[\[\]{"\d]|\{\s*["}])')

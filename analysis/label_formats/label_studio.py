@@ -8,11 +8,11 @@ from collections.abc import Iterator
 from typing import Any
 from urllib.parse import unquote
 
-from analysis.errors import InputError
+from analysis.errors import InputError, damaged
 from analysis.label_formats.model import Label, LabelFile
 from analysis.label_formats.names import has_extension, without_upload_prefix
 from analysis.limits import MAX_FRAMES
-from analysis.small_files import damaged, quoted
+from analysis.wording import quoted
 
 DEFAULT_FPS = 24.0
 

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 
 from analysis.errors import InputError, UnansweredError
 from analysis.label_formats.model import Label, LabelFile
-from analysis.small_files import check_rows, quoted
+from analysis.small_files import check_rows
 from analysis.tables.sheets import numbered_lines
+from analysis.wording import quoted
 
 _WHOLE = re.compile(r"-?[0-9]{1,18}")
 _XD_CODES = re.compile(r"_label_(\w\d?(?:-\w\d?){0,2})")

@@ -10,10 +10,11 @@ import numpy as np
 from numpy.lib import format as npy
 from numpy.typing import NDArray
 
-from analysis.errors import InputError
+from analysis.errors import InputError, damaged, naming
 from analysis.label_formats.model import Label, LabelFile
 from analysis.limits import MAX_FRAMES
-from analysis.small_files import ZIP_MAGIC, check_rows, damaged, naming, quoted, unzip
+from analysis.small_files import ZIP_MAGIC, check_rows, unzip
+from analysis.wording import quoted
 
 MAX_UNPACKED_BYTES = 256 * 1024**2
 # A member's comment carries its video's exact name, which may not be safe as a file name.

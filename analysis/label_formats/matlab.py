@@ -9,8 +9,9 @@ from typing import NamedTuple
 from analysis.errors import InputError
 from analysis.label_formats.model import Label, LabelFile
 from analysis.limits import MAX_FRAMES
-from analysis.small_files import check_rows, quoted
+from analysis.small_files import check_rows
 from analysis.tables.sheets import numbered_lines
+from analysis.wording import quoted
 
 _MED_CLASSES = {0: None, 1: "panic", 2: "fight", 3: "congestion", 4: "obstacle", 5: None}
 _TELLTALE = re.compile(

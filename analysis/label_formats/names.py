@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from pathlib import PureWindowsPath
 from typing import NamedTuple
 
-from analysis.small_files import quoted
+from analysis.wording import quoted
 
 # A list, because names such as "City.of.God.2002" have dots but no extension.
 _EXTENSION = re.compile(

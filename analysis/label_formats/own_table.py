@@ -7,13 +7,13 @@ from analysis.errors import InputError
 from analysis.label_formats.model import COLUMNS, Label, LabelFile, Unit
 from analysis.label_formats.names import has_extension
 from analysis.label_formats.states import NORMAL, events_among
-from analysis.small_files import quoted
 from analysis.spreadsheet import unguarded
 from analysis.tables.headings import FRAMES
 from analysis.tables.numbers import Numbers
 from analysis.tables.positions import Position, position_columns, read_position, with_units
 from analysis.tables.sheets import Cell
 from analysis.tables.table import Column, Table, cell_text, roles
+from analysis.wording import quoted
 
 _NO_EVENT = {*NORMAL, "none", "quiet", "reviewed", "-", "n/a"}
 

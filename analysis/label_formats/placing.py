@@ -4,13 +4,12 @@ from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from analysis.errors import InputError, UnansweredError
+from analysis.errors import InputError, UnansweredError, naming
 from analysis.events import Event
 from analysis.frames import ROUNDING_SLACK_S, FrameTable
 from analysis.label_formats.model import Label, LabelFile
 from analysis.label_formats.names import match_names
-from analysis.label_formats.reading import abridged
-from analysis.small_files import naming, quoted
+from analysis.wording import abridged, quoted
 
 # How far past a video's end an event may run, or its declared length be off: people round.
 END_SLACK_S = 1.0

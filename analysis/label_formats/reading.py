@@ -4,21 +4,15 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
-from analysis.errors import InputError
+from analysis.errors import InputError, naming
 from analysis.frames import check_rate
 from analysis.label_formats import boris, json_files, line_lists, masks, matlab, own_table
 from analysis.label_formats.model import Label, LabelFile, Unit
 from analysis.limits import MAX_FRAMES
-from analysis.small_files import (
-    check_bytes,
-    check_rows,
-    decode,
-    naming,
-    quoted,
-    read_bytes,
-)
+from analysis.small_files import check_bytes, check_rows, decode, read_bytes
 from analysis.tables.sheets import Sheet, is_workbook, read_sheets, text_sheets
 from analysis.tables.table import find_table
+from analysis.wording import abridged, quoted
 
 FORMATS = {
     "csv": "Table (CSV or TSV)",
@@ -40,7 +34,6 @@ _TEXT_READERS = {
 }
 # Neither a database nor a UTF-8 file can hold these.
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
-_MOST_NOTICES = 20
 
 
 def read_label_file(
@@ -80,11 +73,6 @@ def read_labels(
         fps=fps,
         file_name=file_name,
     )
-
-
-def abridged(messages: list[str]) -> list[str]:
-    more = len(messages) - _MOST_NOTICES
-    return [*messages[:_MOST_NOTICES], f"And {more:,} more."] if more > 1 else messages
 
 
 def _read(

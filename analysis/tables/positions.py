@@ -4,11 +4,11 @@ from dataclasses import replace
 
 from analysis.errors import UnansweredError
 from analysis.limits import MAX_FRAMES
-from analysis.small_files import quoted
 from analysis.tables.headings import FRAMES, SECONDS
 from analysis.tables.numbers import Numbers, in_seconds
 from analysis.tables.sheets import Cell
 from analysis.tables.table import Column, Table
+from analysis.wording import quoted
 
 Position = tuple[int | None, float | None]
 """A frame and a time in seconds."""

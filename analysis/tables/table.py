@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 from itertools import islice
 
 from analysis.errors import InputError
-from analysis.small_files import check_cells, check_rows, quoted
+from analysis.small_files import check_cells, check_rows
 from analysis.tables.headings import UNITS, heading_words, meaning
 from analysis.tables.sheets import MAX_COLUMNS, MAX_TITLE_ROWS, Cell, Row, Sheet
+from analysis.wording import quoted
 
 _RULE = re.compile(r"[-=_*+:|\s]*|```\w*")
 _PROSE = re.compile(r"\W*(?!frame\b)[^\W\d]{2}", re.IGNORECASE)

@@ -11,9 +11,9 @@ from typing import Any
 
 from openpyxl import load_workbook
 
-from analysis.errors import InputError
+from analysis.errors import InputError, damaged
 from analysis.limits import MAX_TABLE_BYTES
-from analysis.small_files import check_rows, damaged, unzip
+from analysis.small_files import check_rows, unzip
 from analysis.tables.sheets import MAX_COLUMNS, Cell, Row, Sheet
 
 _EXCEL_ROWS = 2**20

@@ -6,7 +6,7 @@ from typing import Any
 
 from analysis.evaluation import by_class, by_tag, summarise
 from analysis.methods import Method
-from analysis.tuning import Evaluation
+from analysis.tuning_results import Evaluation
 from dashboard.cli.method_options import settings_in_words
 from dashboard.cli.output import print_table
 

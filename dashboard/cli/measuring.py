@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from analysis.errors import naming
 from analysis.measure import measure
 from analysis.sampling import Sampling
 from analysis.signals import Signals
-from analysis.small_files import naming
 from analysis.video.probe import probe
 from dashboard.cli.output import progress_bar, warn
 

@@ -5,8 +5,8 @@ from collections import Counter
 from django.db import transaction
 from django.template.defaultfilters import pluralize
 
-from analysis.errors import InputError
-from analysis.small_files import check_bytes, naming
+from analysis.errors import InputError, naming
+from analysis.small_files import check_bytes
 from analysis.tables.sheets import read_sheets
 from analysis.tables.table import find_table, roles
 from analysis.views_file import PAPER_VIEWS, read_views

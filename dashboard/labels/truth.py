@@ -6,8 +6,8 @@ from dataclasses import dataclass, field, replace
 from django.contrib.auth.models import User
 from django.db.models import Q, QuerySet
 
-from analysis.evaluation import Onset
 from analysis.events import Event
+from analysis.outcomes import Onset
 from dashboard.labels.models import Mark, Review
 from dashboard.videos.models import Video
 

@@ -10,8 +10,8 @@ from django.db.models import prefetch_related_objects
 from analysis import __version__
 from analysis.detectors import DETECTORS
 from analysis.errors import InputError
-from analysis.evaluation import Onset, Outcome
 from analysis.methods import COUNTER_TITLES, MANUAL, Method
+from analysis.outcomes import Onset, Outcome
 from analysis.sampling import Sampling
 from dashboard.labels.models import ManualCount
 from dashboard.projects.models import Project

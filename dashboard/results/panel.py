@@ -9,8 +9,9 @@ import numpy as np
 from analysis.arrays import Bools, Floats
 from analysis.descriptor import small_variation_bins
 from analysis.errors import InputError
-from analysis.evaluation import Outcome, totals
+from analysis.evaluation import totals
 from analysis.methods import COUNTER_TITLES, Method
+from analysis.outcomes import Outcome
 from analysis.sampling import Sampling
 from analysis.scoring import Protocol
 from dashboard.labels.truth import Labelling, truths
@@ -57,8 +58,6 @@ def explanation(video: Video, method: Method, sampling: Sampling, frame: int) ->
     explained = method.detector.explain(signals, method.settings, sample)
     return {
         "sentence": explained.sentence,
-        "first_frame": int(signals.frames[explained.first_sample]),
-        "frame": int(signals.frames[sample]),
         "boxes": explained.boxes,
         "details": explained.details,
     }

@@ -6,8 +6,9 @@ from functools import cached_property
 
 from django.db.models import QuerySet
 
-from analysis.evaluation import Outcome, Summary, summarise
+from analysis.evaluation import Summary, summarise
 from analysis.methods import Method
+from analysis.outcomes import Outcome
 from analysis.scoring import AlarmKind, Match, Protocol
 from dashboard.labels.truth import truths
 from dashboard.projects.models import Project

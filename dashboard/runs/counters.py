@@ -7,8 +7,8 @@ from itertools import combinations
 
 import numpy as np
 
+from analysis.counter_agreement import counter_agreement
 from analysis.errors import InputError
-from analysis.evaluation import counter_agreement
 from analysis.methods import COUNTER_TITLES, MANUAL
 from analysis.sampling import Sampling
 from analysis.signals import COUNT, Signals

@@ -5,7 +5,9 @@ import numpy as np
 import pytest
 
 from analysis import evaluation
-from analysis.evaluation import Onset, Outcome, summarise
+from analysis.counter_agreement import counter_agreement
+from analysis.evaluation import summarise
+from analysis.outcomes import Onset, Outcome
 from analysis.scoring import PROTOCOLS
 from tests.analysis.series import signals_of
 from tests.reference import textbook
@@ -146,7 +148,7 @@ def test_changes_cover_only_the_onsets_that_both_sides_scored():
 
 def test_counters_are_compared_on_the_frames_that_both_counted():
     sparse = replace(signals_of([3, 5, 7]), frames=np.array([0, 2, 4]))
-    agreement = evaluation.counter_agreement([(signals_of([1, 99, 2, 99, 3, 99]), sparse)])
+    agreement = counter_agreement([(signals_of([1, 99, 2, 99, 3, 99]), sparse)])
     assert agreement == (3, pytest.approx(1), 3)
-    assert evaluation.counter_agreement([(signals_of([2, 2]), signals_of([1, 3]))]) == (2, None, 1)
-    assert evaluation.counter_agreement([]) == (0, None, None)
+    assert counter_agreement([(signals_of([2, 2]), signals_of([1, 3]))]) == (2, None, 1)
+    assert counter_agreement([]) == (0, None, None)

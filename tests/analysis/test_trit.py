@@ -141,7 +141,7 @@ def test_an_alarm_is_explained_with_its_change_and_its_boxes():
     assert explanation.sentence == (
         "Groups fell from 14 to 5 in 3 s; the quiet share dropped to 0.82, below 0.85."
     )
-    assert (explanation.first_sample, explanation.boxes) == (8, [(0.25, 0.5, 0.5, 0.25)])
+    assert explanation.boxes == [(0.25, 0.5, 0.5, 0.25)]
 
 
 def test_quiet_and_unjudged_samples_are_explained_too():

@@ -8,10 +8,12 @@ from hypothesis import strategies as st
 
 from analysis.detectors.trit import Trit
 from analysis.errors import InputError
-from analysis.evaluation import Onset, totals
+from analysis.evaluation import totals
 from analysis.grid import build_grid
+from analysis.outcomes import Onset
 from analysis.scoring import PROTOCOLS
-from analysis.tuning import Case, Evaluation, Truth, check_tunable, evaluate
+from analysis.tuning import Case, Truth, check_tunable, evaluate
+from analysis.tuning_results import Evaluation
 from tests.analysis.series import count_series, signals_of, step
 from tests.reference import textbook
 
