@@ -15,7 +15,13 @@ _EXTENSION = re.compile(
     r"h?26[45]|hevc|m[12]v|mjpe?g|obu|ivf|nut|dv|rm|rmvb|y4m|3g2|f4v|divx)$",
     re.IGNORECASE,
 )
-_UPLOAD_PREFIX = re.compile(r"^[0-9a-f]{8}-(?=.)")
+# Eight digits that make a date belong to the name.
+_UPLOAD_PREFIX = re.compile(r"^(?!(19|20)\d\d[01]\d[0-3]\d)[0-9a-f]{8}-(?=.)")
+# In Shift-JIS, Big5 and GBK, a letter's second byte can be a backslash. Read as Windows-1252, that
+# letter looks like the end of a folder, and what follows it like the name of another video.
+_CUT_LETTER = re.compile(
+    r"(?:(?P<latin_word>[A-Za-z]{2}[à-ÿ])|[\x80-\u02dc\u2013-\u2122])\\[^\\/]*$"
+)
 _NUMBERED = re.compile(r"(video|test|)[ _-]?0*([0-9]{1,9})")
 
 
@@ -47,15 +53,20 @@ def match_names(names: Iterable[str], videos: Iterable[str]) -> tuple[dict[str, 
     claims: dict[str, dict[str, int]] = defaultdict(dict)
     notices = []
     for name in names:
-        for looseness, text in enumerate(_keys(name)):
-            found = videos_by_key.get((looseness, text), []) if text else []
-            found = [video for video in found if not _are_unrelated(name, video)]
-            if len(found) == 1:
-                claims[found[0]][name] = looseness
-            elif found:
-                notices.append(f"{quoted(name)} could be {quoted(found[0])} or {quoted(found[1])}.")
-            if found:
-                break
+        looseness, found = _closest(name, videos_by_key)
+        if len(found) > 1:
+            notices.append(f"{quoted(name)} could be {quoted(found[0])} or {quoted(found[1])}.")
+        if len(found) != 1:
+            continue
+        if (cut := _CUT_LETTER.search(name)) and not _share_a_folder(name, found[0]):
+            if not cut["latin_word"]:
+                notices.append(
+                    f"{quoted(name)} looks garbled, so it was not taken for {quoted(found[0])}. "
+                    "Save the file as CSV UTF-8 or XLSX, with / between any folders."
+                )
+                continue
+            notices.append(f"{quoted(name)} was taken for {quoted(found[0])}.")
+        claims[found[0]][name] = looseness
     matches: dict[str, str] = {}
     for video, claimants in claims.items():
         kept = list(claimants)
@@ -71,8 +82,20 @@ def match_names(names: Iterable[str], videos: Iterable[str]) -> tuple[dict[str, 
     return matches, notices
 
 
+def _closest(name: str, videos_by_key: dict[tuple[int, str], list[str]]) -> tuple[int, list[str]]:
+    """The videos that share the name's strictest key, and how loose that key is."""
+    for looseness, text in enumerate(_keys(name)):
+        sharing = videos_by_key.get((looseness, text), []) if text else []
+        if found := [video for video in sharing if not _are_unrelated(name, video)]:
+            if len(found) > 1:
+                found = [video for video in found if _share_a_folder(name, video)] or found
+            return looseness, found
+    return 0, []
+
+
 def _parts(name: str) -> _Parts:
-    path = unicodedata.normalize("NFKC", name).casefold().strip().replace("\\", "/")
+    # NFKC and casefold would make different letters one: a garbled "¹" and "1", or "ß" and "ss".
+    path = " ".join(unicodedata.normalize("NFC", name).lower().split()).replace("\\", "/")
     folder, _, base = path.rpartition("/")
     stem = without_extension(base)
     return _Parts(folder, stem, base[len(stem) :])
@@ -97,7 +120,10 @@ def _keys(name: str) -> list[str]:
 def _are_unrelated(name: str, video: str) -> bool:
     """Pairs that share a loose key by chance: video1 and test1, two prefixes, or two folders."""
     ours, theirs = _parts(name), _parts(video)
-    if _are_other_folders(ours.folder, theirs.folder):
+    # A full path is from wherever the file was labelled, so its folders rule nothing out.
+    folders = ours.folder, theirs.folder
+    are_relative = all(folder and not PureWindowsPath(folder).anchor for folder in folders)
+    if are_relative and not _share_a_folder(name, video):
         return True
     if ours.stem == theirs.stem:
         return False
@@ -109,15 +135,10 @@ def _are_unrelated(name: str, video: str) -> bool:
     return bool(ours.extension) or len({our_number[1], their_number[1]} - {""}) > 1
 
 
-def _are_other_folders(one: str, other: str) -> bool:
-    """A full path is from wherever the file was labelled, so its folders say nothing."""
-    if not one or not other:
-        return False
-    paths = PureWindowsPath(one), PureWindowsPath(other)
-    if any(path.anchor for path in paths):
-        return False
-    from_the_file_up = zip(*(reversed(path.parts) for path in paths), strict=False)
-    return any(ours != theirs for ours, theirs in from_the_file_up)
+def _share_a_folder(name: str, video: str) -> bool:
+    """Whether both have folders, and these agree from the file up as far as both go."""
+    ours, theirs = (PureWindowsPath(_parts(path).folder).parts[::-1] for path in (name, video))
+    return bool(ours and theirs) and ours[: len(theirs)] == theirs[: len(ours)]
 
 
 def _are_different_files(names: list[str]) -> bool:

@@ -1,7 +1,6 @@
 """The product's own table: one row for each mark, or for a video in which nothing happens."""
 
 import re
-import unicodedata
 
 from analysis.errors import InputError
 from analysis.label_formats.model import COLUMNS, Label, LabelFile, Unit
@@ -12,10 +11,10 @@ from analysis.tables.headings import FRAMES
 from analysis.tables.numbers import Numbers
 from analysis.tables.positions import Position, position_columns, read_position, with_units
 from analysis.tables.sheets import Cell
-from analysis.tables.table import Column, Table, cell_text, roles
+from analysis.tables.table import NO_VALUE, Column, Table, cell_text, keyword, roles
 from analysis.wording import quoted
 
-_NO_EVENT = {*NORMAL, "none", "quiet", "reviewed", "-", "n/a"}
+_NO_EVENT = {*NORMAL, *NO_VALUE, "quiet", "reviewed"}
 
 
 def is_header(headings: list[str]) -> bool:
@@ -45,7 +44,7 @@ def read_table(table: Table, format: str, unit: Unit | None) -> LabelFile:
         start: Position = read_position(table, numbers, starts, line, cells)
         end: Position = read_position(table, numbers, ends, line, cells)
         label, note = text(cells, label_column), text(cells, note_column)
-        label = label if is_export else _tidy_label(label)
+        label = label if is_export else keyword(label)
         row = Label(text(cells, video_column), *start, *end, label or None, note or None, line)
         if start == end == (None, None):
             unplaced.append(row)
@@ -65,10 +64,6 @@ def read_table(table: Table, format: str, unit: Unit | None) -> LabelFile:
     return LabelFile(
         format, tuple(marks), quiet_videos, tuple(table.notices), row_name=table.row_name
     )
-
-
-def _tidy_label(label: str) -> str:
-    return unicodedata.normalize("NFC", label).lower().rstrip(".")
 
 
 def _only(unit: Unit, columns: list[Column]) -> list[Column]:

@@ -29,9 +29,10 @@ def _words(text: str) -> list[str]:
 
 _TIME = _words("time times timestamp timecode stamp t elapsed zeit temps tempo tiempo")
 _START = _words(
-    "start starts started starting begin begins beginning onset from first position at when"
+    "start starts started starting begin begins beginning onset from first position at when "
+    "beginn anfang debut inicio inizio"
 )
-_END = _words("end ends ended ending stop stops finish until to last ende fin")
+_END = _words("end ends ended ending stop stops finish until to last ende fin fine")
 _FILLER = _words("of in the no nr num number index idx id name names value is s")
 _EVENT = _words("event anomaly incident video")
 # Where several columns have one role, the one named by the earliest word is read.
@@ -42,14 +43,17 @@ _ROLES = {
     ),
     "label": _words(
         "label labels class behavior behaviour category type event anomaly incident kind tag "
-        "activity action abnormal anomalous gt"
+        "activity action abnormal anomalous gt annotation klasse classe clase"
     ),
     "note": _words("note notes comment comments remark remarks description details"),
     "count": _words(
         "count counts headcount groups group people persons person pedestrians crowd size total "
-        "manual n anzahl"
+        "manual n anzahl blobs cascade flow"
     ),
+    "view": _words("view views viewpoint perspective angle"),
 }
+# Words that may stand beside a role's own, as in "event type" and "camera angle".
+_COMPANIONS = {"label": _EVENT, "note": _EVENT, "view": _words("camera video type")}
 
 
 @dataclass(frozen=True)
@@ -78,7 +82,7 @@ def meaning(heading: str) -> Meaning | None:
     named = [word for word in words if word not in _FILLER]
     for role, names in _ROLES.items():
         own = [word for word in named if word in names]
-        allowed = _EVENT if role in ("label", "note") else []
+        allowed = _COMPANIONS.get(role, [])
         if own and all(word in names or word in allowed for word in named):
             # "Video name" comes before "Video ID".
             is_serial = not {"id", "no", "nr", "number", "index"}.isdisjoint(words)

@@ -8,21 +8,22 @@ from functools import cached_property
 
 from analysis.tables.headings import FRAMES, SECONDS, SECONDS_PER, UNITS
 from analysis.tables.sheets import Cell
-from analysis.tables.table import Column, Table
+from analysis.tables.table import NO_VALUE, Column, Table
 
 Quantity = tuple[float, str | None]
 """A number, and the unit that its cell states."""
 
 _LONGEST_NUMBER = 60
-_BLANK = {"", "-", "--", "\u2013", "\u2014", "n/a", "na", "nan", "none", "null"}
-_BLANK |= {"nothing", "normal", "no event", "no events"}
+_BLANK = {*NO_VALUE, "nothing", "normal", "no event", "no events"}
 _COUNTED = {"people", "person", "persons", "group", "groups"}
 _CLEAN = re.compile(r"\d+(\.\d+)?", re.ASCII)
 _PLAIN = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?", re.ASCII)
 _GROUPED = re.compile(r"[1-9]\d{0,2}([.,' \u2019])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d+)?", re.ASCII)
 _EITHER = re.compile(r"[1-9]\d{0,2}([.,])\d{3}", re.ASCII)
 _CLOCK = re.compile(r"(?:(\d+):(?=[0-5]?\d:))?(\d+):([0-5]?\d(?:[.,]\d+)?)", re.ASCII)
-_SPOKEN = re.compile(r"(?:(\d+) ?h ?)?(?:(\d+) ?m(?:in)? ?)?(\d+(?:[.,]\d+)?) ?s(?:ec)?", re.ASCII)
+_SPOKEN = re.compile(
+    r"(?:(\d+) ?h ?)?(?:(\d+) ?m(?:in)? ?)?(?:(\d+(?:[.,]\d+)?) ?s(?:ec)?)?", re.ASCII
+)
 _WITH_UNIT = re.compile(r"(?:(frame) ?)?(.*?) ?([a-z]*)\.?", re.DOTALL)
 
 

@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from analysis.errors import UnansweredError
+from analysis.errors import InputError, UnansweredError
 from analysis.limits import MAX_FRAMES
-from analysis.tables.headings import FRAMES, SECONDS
+from analysis.tables.headings import FRAMES, SECONDS, meaning
 from analysis.tables.numbers import Numbers, in_seconds
 from analysis.tables.sheets import Cell
 from analysis.tables.table import Column, Table
@@ -21,6 +21,11 @@ def position_columns(table: Table, role: str) -> list[Column]:
     times = [column for column in columns if column.unit != FRAMES]
     table.check_distinct(frames[:2])
     table.check_distinct(times[:2])
+    if _are_parts_of_a_clock(times[:2]):
+        raise InputError(
+            f"The time is split over the columns {quoted(times[0].heading)} and "
+            f"{quoted(times[1].heading)}. Write it in one, like 1:15.5."
+        )
     return frames[:1] + times[:1]
 
 
@@ -75,3 +80,10 @@ def read_position(
 def _is_pair(table: Table, columns: list[Column]) -> bool:
     """A start and an end share their unit; two starts side by side would not."""
     return columns[1].index in {column.index for column in table.columns("end")}
+
+
+def _are_parts_of_a_clock(times: list[Column]) -> bool:
+    """Such as "Start (min)" beside "Start (s)", of which either alone would be the wrong time."""
+    ranks = [meant.rank for column in times if (meant := meaning(column.heading))]
+    is_coarse = any(column.unit in ("hours", "minutes") for column in times)
+    return is_coarse and len(ranks) == 2 and ranks[0] == ranks[1]

@@ -1,6 +1,7 @@
 """Finding the table in a sheet: its header among titles, and its rows among blanks and totals."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
@@ -11,6 +12,7 @@ from analysis.tables.headings import UNITS, heading_words, meaning
 from analysis.tables.sheets import MAX_COLUMNS, MAX_TITLE_ROWS, Cell, Row, Sheet
 from analysis.wording import quoted
 
+NO_VALUE = {"", "-", "--", "\u2013", "\u2014", "n/a", "na", "nan", "none", "null"}
 _RULE = re.compile(r"[-=_*+:|\s]*|```\w*")
 _PROSE = re.compile(r"\W*(?!frame\b)[^\W\d]{2}", re.IGNORECASE)
 _SUMMARY = re.compile(
@@ -89,6 +91,11 @@ class Table:
 
 def cell_text(cell: Cell) -> str:
     return cell if isinstance(cell, str) else f"{cell:.15g}"
+
+
+def keyword(text: str) -> str:
+    """A typed class or view, in the one spelling that all its rows should share."""
+    return unicodedata.normalize("NFC", text).strip().lower().rstrip(".")
 
 
 def roles(headings: Sequence[str]) -> set[str]:

@@ -6,28 +6,10 @@ from django.db import transaction
 from django.template.defaultfilters import pluralize
 
 from analysis.errors import InputError, naming
-from analysis.small_files import check_bytes
-from analysis.tables.sheets import read_sheets
-from analysis.tables.table import find_table, roles
 from analysis.views_file import PAPER_VIEWS, read_views
 from analysis.wording import some_of
 from dashboard.projects.models import Project
-from dashboard.videos.library import add_tags, parse_tags
-
-
-def lists_views(content: bytes) -> bool:
-    """Beside a time or a count, "tag" and "group" head a class or a number instead."""
-    try:
-        check_bytes(content)
-        table = find_table(read_sheets(content), lambda row: "video" in roles(row))
-    except InputError:
-        return False
-    if not table:
-        return False
-    headings = {heading.lower() for heading in table.headings}
-    if headings & {"view", "views"}:
-        return roles(table.headings).isdisjoint({"start", "end"})
-    return len(headings) == 2 and bool(headings & {"tag", "group"})
+from dashboard.videos.tags import add_tags, parse_tags
 
 
 @transaction.atomic

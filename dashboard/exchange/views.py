@@ -14,10 +14,11 @@ from analysis.errors import InputError, UnansweredError
 from analysis.events import Event
 from analysis.label_formats import FORMATS, LabelFile, read_labels, writing
 from analysis.limits import MAX_TABLE_BYTES
+from analysis.views_file import lists_views
 from dashboard.exchange.exporting import select_for
 from dashboard.exchange.importing import import_labels, plan_import
 from dashboard.exchange.models import LabelImport
-from dashboard.exchange.tagging import lists_views, tag_views
+from dashboard.exchange.tagging import tag_views
 from dashboard.labels.truth import labellers
 from dashboard.projects.access import fetch
 from dashboard.projects.models import Project, Role

@@ -100,6 +100,9 @@ def test_a_boris_observation_of_another_length_is_not_placed():
         ("video01", ["test1.mp4"], None),
         ("video1.mp4", ["1.mp4"], None),
         ("20240101-gate.mp4", ["20240102-gate.mp4"], None),
+        ("20240101-gate.mp4", ["gate.mp4"], None),
+        ("Maße.mp4", ["Masse.mp4"], None),
+        ("north\xa0gate.mp4", ["north gate.mp4"], "north gate.mp4"),
     ],
 )
 def test_name_matching(name, videos, match):
@@ -119,7 +122,32 @@ def test_two_files_do_not_share_one_video():
         ("data\\day1\\cam.mp4", ["day1/cam.mp4", "day2/cam.mp4"], "day1/cam.mp4"),
         ("./day1/cam.mp4", ["site/day1/cam.mp4"], "site/day1/cam.mp4"),
         ("C:\\films\\cam.mp4", ["day1/cam.mp4"], "day1/cam.mp4"),
+        ("/films/day2/cam.mp4", ["day1/cam.mp4", "day2/cam.mp4"], "day2/cam.mp4"),
+        ("été\\cam.mp4", ["été/cam.mp4"], "été/cam.mp4"),
+        ("C:\\動画\\cam.mp4", ["cam.mp4"], "cam.mp4"),
     ],
 )
 def test_a_namesake_in_another_folder_is_another_video(name, videos, match):
     assert match_names([name], videos)[0].get(name) == match
+
+
+@pytest.mark.parametrize(
+    ("name", "code_page"),
+    [
+        ("表1.mp4", "shift_jis"),
+        ("カメラ表1.mp4", "cp932"),
+        ("功1.mp4", "big5"),
+        ("№1.mp4", "cp1251"),
+    ],
+)
+def test_a_garbled_name_is_not_another_videos(name, code_page):
+    labels = read(f"video,frame\n{name},1\n".encode(code_page))
+    placement = place(labels, dict.fromkeys([name, "1.mp4", "11.mp4"], TEN_SECONDS))
+    assert (placement.events, placement.unmatched) == ({}, labels.videos)
+
+
+def test_a_folder_that_could_be_half_a_letter_is_pointed_out():
+    matches, notices = match_names(["C:\\José\\1.mp4", "\u2022\\2.mp4"], ["1.mp4", "2.mp4"])
+    assert list(matches.values()) == ["1.mp4"]
+    assert "was taken for '1.mp4'" in notices[0]
+    assert "Save the file as CSV UTF-8" in notices[1]

@@ -34,6 +34,7 @@ FORMS = {
     "camel case": "fileName,startTimeSec,eventType\n" + BODY,
     "wordy header": "Name of the video,Onset time (mm:ss),Anomaly class\n" + BODY,
     "clock pattern in header": "Video,Time (min:sec),Class\n" + BODY,
+    "French header": "Vidéo,Début (s),Classe\n" + BODY,
     "words for nothing": CLEAN.replace("yard.mp4,,", "yard.mp4,No event,"),
     "grouped milliseconds": "video;ms;label\n"
     + with_times("12.500", "75000", "3.725.250", ";").partition("\n")[2],
@@ -104,6 +105,10 @@ def test_offset_is_the_end_of_an_onset():
     ]
 
 
+def test_a_spoken_time_needs_no_seconds():
+    assert [mark.time_s for mark in read("video,time\na,2m\na,1h 30min").marks] == [120, 5400]
+
+
 def test_a_frame_rate_column_is_not_the_frame():
     found = read("video,frame rate,number of frames,frame no.\na,25,900,7")
     assert marks(found) == [("a", 7, None, None, None, None)]
@@ -170,6 +175,7 @@ def test_a_label_without_a_position_is_pointed_out():
         ("video,frame,end_frame\na,,5", "Line 2 has an end but no start"),
         ("video,frame\na,1\n,2", "Line 3 names no video"),
         ("video,frame,Frame\na,1,2", "mean the same"),
+        ("video,min,sec\na,1,15", "split over the columns 'min' and 'sec'"),
         ("video,frame\na\0b,1", "cannot be stored"),
         (b"\xd0\xcf\x11\xe0\xa1\xb1", "Save it as XLSX or CSV"),
     ],
