@@ -1,6 +1,7 @@
 """Inputs of realistic size, made once from the public footage with the `ffmpeg` program."""
 
 import os
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -58,6 +59,14 @@ def clip_1080p_to_reencode() -> Path:
     """20 s of HEVC, which browsers cannot be relied on to play."""
     x265 = "-c:v", "libx265", "-preset", "ultrafast", "-x265-params", "log-level=error"
     return made("1080p-20s-hevc.mp4", "-i", clip_1080p(), *x265, "-b:v", "2M", "-g", "60")
+
+
+def distinct_copy(video: Path, target: Path) -> Path:
+    """It ends in a padding box of its own, so that a server does not take it for known footage."""
+    shutil.copy(video, target)
+    with target.open("ab") as file:
+        file.write((24).to_bytes(4) + b"free" + os.urandom(16))
+    return target
 
 
 def _looped(name: str, clip: Path, seconds: int) -> Path:

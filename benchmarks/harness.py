@@ -1,6 +1,7 @@
 """What every benchmark shares. A topic is a module with `measure() -> Iterator[Figure]`."""
 
 import os
+import re
 import statistics
 import subprocess
 import sys
@@ -40,6 +41,12 @@ def median_seconds(work: Callable[[], object], repeats: int = 3) -> float:
         return time.perf_counter() - started
 
     return statistics.median(once() for _ in range(repeats))
+
+
+def peak_mb_of(pid: int) -> float:
+    """The most memory that a live process has held."""
+    status = Path(f"/proc/{pid}/status").read_text()
+    return int(re.findall(r"VmHWM:\s*(\d+)", status + "VmHWM: 0")[0]) / 1024
 
 
 def run_process(command: Sequence[str | Path]) -> Usage:

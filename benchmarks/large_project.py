@@ -9,11 +9,8 @@ from django.db import transaction
 
 from analysis.events import Event
 from dashboard.labels.marks import add_marks, set_reviewed
-from dashboard.projects.access import fetch
-from dashboard.projects.models import Project, Role
+from dashboard.projects.models import Project
 from dashboard.results.alarms import find_alarms, methods_of
-from dashboard.runs.actions import start_run
-from dashboard.runs.recipe import recipe_for
 from dashboard.videos import storage
 from dashboard.videos.models import Video
 
@@ -38,9 +35,3 @@ def grow_to(total: int) -> None:
     # As each video's job would have.
     for method in methods_of(project):
         find_alarms(list(project.videos.all()), method, project.sampling)
-
-
-def tune() -> None:
-    owner = User.objects.get()
-    project = fetch(owner, Project, Role.OWNER)
-    start_run(project, owner, recipe_for(project))

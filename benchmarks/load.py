@@ -2,7 +2,6 @@
 
 import os
 import random
-import shutil
 import statistics
 import time
 from collections.abc import Iterator
@@ -16,7 +15,7 @@ from typing import Any
 from urllib.request import urlopen
 
 from benchmarks import footage
-from benchmarks.harness import TRITWATCH, Figure, median_seconds, run_process
+from benchmarks.harness import TRITWATCH, Figure, median_seconds, peak_mb_of, run_process
 from tests.installation import Installation, wait_until
 from tests.team_server import TeamServer
 from tests.visitor import CHUNK_BYTES, Visitor
@@ -46,12 +45,10 @@ def _installed(mode: Any) -> Iterator[Any]:
 
 
 def _clips(site: Any, name: str, count: int) -> Path:
-    """Copies of a 20 s clip. Each ends in its own padding box, so that none counts as known."""
     folder: Path = site.folder / name
     folder.mkdir()
     for number in range(count):
-        with Path(shutil.copy(footage.clip_480p(), folder / f"{number}.mp4")).open("ab") as file:
-            file.write((24).to_bytes(4) + b"free" + os.urandom(16))
+        footage.distinct_copy(footage.clip_480p(), folder / f"{number}.mp4")
     return folder
 
 
@@ -166,8 +163,7 @@ def _large_upload() -> Figure:
             )
             sent.raise_for_status()
         speed = f"{UPLOAD_BYTES / 1e6 / (time.perf_counter() - started):.0f} MB/s over loopback"
-        status = Path(f"/proc/{site.process.pid}/status").read_text()
-        peak_mb = int(status.partition("VmHWM:")[2].split()[0]) / 1024
+        peak_mb = peak_mb_of(site.process.pid)
     what = f"The web server's peak memory in a {UPLOAD_BYTES / 1e9:g} GB upload"
     return Figure(what, peak_mb, "MB", at_most=300, detail=speed)
 
