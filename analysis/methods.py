@@ -47,11 +47,15 @@ class Method:
 
     @property
     def settings_in_words(self) -> str:
+        return self.in_words(self.settings)
+
+    def in_words(self, settings: Settings) -> str:
+        """Such as "T = 3, L = 15". An option that is no parameter shows only if it is in use."""
         names = {p.name: p.symbol or p.title.lower() for p in self.detector.parameters}
         defaults = self.detector.settings()
         return ", ".join(
             f"{names.get(name, name.replace('_', ' '))} = {value}"
-            for name, value in self.settings.items()
+            for name, value in settings.items()
             if name in names or value != defaults[name]
         )
 

@@ -22,10 +22,11 @@ _HEADINGS = {
     "modifiers": ("modifiers", "modifier #1", "modifier 1"),
     "observation": ("observation id",),
     "length": ("total length", "total duration", "media duration (s)"),
+    "rate": ("fps", "fps (frame/s)"),
     "offset": ("time offset (s)",),
     "comment": ("comment start", "comment"),
 }
-_NEEDED = {"video", "start", "status", "behavior", "subject"}
+_NEEDED = {"video", "start", "status", "behavior"}
 
 
 def is_header(headings: list[str]) -> bool:
@@ -34,9 +35,9 @@ def is_header(headings: list[str]) -> bool:
 
 def read_boris(table: Table) -> LabelFile:
     columns = _columns(table.headings)
-    numbers = Numbers(
-        table, [columns[key] for key in ("start", "stop", "length") if key in columns]
-    )
+    # Every time has three decimals, so only the rate can show that 1,800 has a decimal comma.
+    numeric = "start", "stop", "length", "rate"
+    numbers = Numbers(table, [columns[key] for key in numeric if key in columns])
 
     def text(cells: list[Cell], key: str) -> str:
         return cell_text(cells[columns[key].index]).strip() if key in columns else ""
@@ -54,6 +55,9 @@ def read_boris(table: Table) -> LabelFile:
     running: dict[tuple[str, ...], int] = {}
     for line, cells in table.rows:
         video, status = text(cells, "video"), text(cells, "status").upper()
+        if not video and not text(cells, "behavior"):
+            table.skipped(line, cell_text(cells[0]))
+            continue
         time_s = seconds(line, cells, "start")
         if time_s is None or not video:
             raise InputError(f"Line {line} lacks its time or its media file.")

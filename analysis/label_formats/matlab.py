@@ -101,9 +101,8 @@ def _statements(text: str) -> Iterator[tuple[int, str]]:
         check_rows(seen := seen + max(1, content.count(";")))
         if content.strip() in ("%{", "%}"):
             in_block_comment = content.strip() == "%{"
-        code, continues, _ = ("" if in_block_comment else content.partition("%")[0]).partition(
-            "..."
-        )
+        uncommented = "" if in_block_comment else content.partition("%")[0]
+        code, continues, _ = uncommented.partition("...")
         unfinished.append(code)
         if continues:
             continue

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import lru_cache
 from pathlib import PureWindowsPath
 from typing import NamedTuple
 
@@ -23,6 +24,8 @@ _CUT_LETTER = re.compile(
     r"(?:(?P<latin_word>[A-Za-z]{2}[à-ÿ])|[\x80-\u02dc\u2013-\u2122])\\[^\\/]*$"
 )
 _NUMBERED = re.compile(r"(video|test|)[ _-]?0*([0-9]{1,9})")
+# Where every folder holds a "cam.mp4", each name is held against each video.
+_NAMES_REMEMBERED = 16_384
 
 
 class _Parts(NamedTuple):
@@ -93,12 +96,18 @@ def _closest(name: str, videos_by_key: dict[tuple[int, str], list[str]]) -> tupl
     return 0, []
 
 
+@lru_cache(maxsize=_NAMES_REMEMBERED)
 def _parts(name: str) -> _Parts:
     # NFKC and casefold would make different letters one: a garbled "¹" and "1", or "ß" and "ss".
     path = " ".join(unicodedata.normalize("NFC", name).lower().split()).replace("\\", "/")
     folder, _, base = path.rpartition("/")
     stem = without_extension(base)
     return _Parts(folder, stem, base[len(stem) :])
+
+
+@lru_cache(maxsize=_NAMES_REMEMBERED)
+def _folder(name: str) -> PureWindowsPath:
+    return PureWindowsPath(_parts(name).folder)
 
 
 def _keys(name: str) -> list[str]:
@@ -121,8 +130,7 @@ def _are_unrelated(name: str, video: str) -> bool:
     """Pairs that share a loose key by chance: video1 and test1, two prefixes, or two folders."""
     ours, theirs = _parts(name), _parts(video)
     # A full path is from wherever the file was labelled, so its folders rule nothing out.
-    folders = ours.folder, theirs.folder
-    are_relative = all(folder and not PureWindowsPath(folder).anchor for folder in folders)
+    are_relative = all(folder.parts and not folder.anchor for folder in map(_folder, (name, video)))
     if are_relative and not _share_a_folder(name, video):
         return True
     if ours.stem == theirs.stem:
@@ -137,7 +145,7 @@ def _are_unrelated(name: str, video: str) -> bool:
 
 def _share_a_folder(name: str, video: str) -> bool:
     """Whether both have folders, and these agree from the file up as far as both go."""
-    ours, theirs = (PureWindowsPath(_parts(path).folder).parts[::-1] for path in (name, video))
+    ours, theirs = _folder(name).parts[::-1], _folder(video).parts[::-1]
     return bool(ours and theirs) and ours[: len(theirs)] == theirs[: len(ours)]
 
 

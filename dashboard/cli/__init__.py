@@ -38,6 +38,8 @@ class _Parser(argparse.ArgumentParser):
 
 def main() -> None:
     name, *arguments = sys.argv[1:] or ["--help"]
+    if name == "help":
+        name, *arguments = *arguments, "--help"
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
@@ -78,11 +80,13 @@ def _run_on_files(name: str, arguments: list[str]) -> None:
 
 def _run_on_dashboard(name: str, arguments: list[str]) -> None:
     import django
-    from django.core.management import execute_from_command_line
+    from django.core.management import execute_from_command_line, get_commands
     from django.db import OperationalError
 
     os.environ["DJANGO_SETTINGS_MODULE"] = "dashboard.settings"
     django.setup()
+    if name not in get_commands():
+        raise InputError(f"There is no command {name!r} (see --help).")
     try:
         if name in NEED_TABLES and not {"-h", "--help"} & set(arguments):
             from dashboard.upkeep.upgrade import ensure_tables

@@ -15,7 +15,7 @@ from dashboard.cli.output import print_json, print_table
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("video", type=Path)
+    parser.add_argument("video", type=Path, metavar="VIDEO")
     parser.add_argument(
         "--counter",
         default=DEFAULT_COUNTER,

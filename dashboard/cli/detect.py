@@ -8,7 +8,7 @@ from analysis.errors import InputError
 from analysis.methods import Method
 from analysis.sampling import Sampling
 from analysis.signals import Signals
-from dashboard.cli.method_options import add_method_options, method_from, settings_in_words
+from dashboard.cli.method_options import add_method_options, method_from
 from dashboard.cli.options import add_rate_option, add_sampling_options, sampling_from
 from dashboard.cli.output import print_json, print_table, warn
 
@@ -48,12 +48,9 @@ def run(options: Namespace) -> None:
         )
         return
     title = method.detector.name.capitalize() if on_counts else method.title
-    print(f"{title}: {settings_in_words(method, method.settings)}")
+    print(f"{title}: {method.settings_in_words}")
     if alarms:
-        print_table(
-            ["why", "time_s", "frame"],
-            ([alarm["explanation"], alarm["time_s"], alarm["frame"]] for alarm in alarms),
-        )
+        print_table(list(alarms[0]), (list(alarm.values()) for alarm in alarms))
     share = "-" if detection.time_in_alarm is None else f"{detection.time_in_alarm:.1%}"
     print(f"Alarms: {len(alarms)}. Time in alarm: {share}")
 

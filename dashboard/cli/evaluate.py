@@ -21,8 +21,10 @@ if TYPE_CHECKING:
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("folder", type=Path, metavar="FOLDER")
-    parser.add_argument("--labels", type=Path, required=True, metavar="FILE")
+    parser.add_argument("folder", type=Path, metavar="FOLDER", help="searched with its subfolders")
+    parser.add_argument(
+        "--labels", type=Path, required=True, metavar="FILE", help="the marks to score against"
+    )
     add_label_options(parser, rate_flag="--labels-fps")
     add_method_options(parser)
     add_sampling_options(parser)
@@ -39,7 +41,12 @@ def add_arguments(parser: ArgumentParser) -> None:
         scoring.add_argument(
             f"--{side}", type=float, metavar="SECONDS", help=f"the window's time {side} an onset"
         )
-    scoring.add_argument("--tune", choices=TUNE_MODES, default="none", help="(default: none)")
+    scoring.add_argument(
+        "--tune",
+        choices=TUNE_MODES,
+        default="none",
+        help="choose the settings by grid search (default: none)",
+    )
     scoring.add_argument(
         "--grid",
         action="append",

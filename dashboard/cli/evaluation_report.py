@@ -7,8 +7,7 @@ from typing import Any
 from analysis.evaluation import by_class, by_tag, summarise
 from analysis.methods import Method
 from analysis.tuning_results import Evaluation
-from dashboard.cli.method_options import settings_in_words
-from dashboard.cli.output import print_table
+from dashboard.cli.output import print_table, printable
 
 _HEADLINES = {
     "none": "as set",
@@ -63,7 +62,7 @@ def as_json(method: Method, evaluation: Evaluation) -> dict[str, Any]:
 
 def print_report(method: Method, evaluation: Evaluation, report: Mapping[str, Any]) -> None:
     """`report` is the evaluation as JSON, with the videos that were left out."""
-    print(f"{method.title}: {settings_in_words(method, evaluation.settings)}")
+    print(f"{method.title}: {method.in_words(evaluation.settings)}")
     print(f"Protocol: {evaluation.protocol}\n")
     _print_videos(evaluation)
     if any(report["by_class"]):
@@ -78,7 +77,7 @@ def print_report(method: Method, evaluation: Evaluation, report: Mapping[str, An
     if report["left_out"]:
         print("\nLeft out:")
         for entry in report["left_out"]:
-            print(f"  {entry['video']}: {entry['cause']}")
+            print(f"  {printable(entry['video'])}: {printable(entry['cause'])}")
     if report["verdict"]:
         print(f"\n{report['verdict']}")
 
@@ -117,7 +116,7 @@ def _print_choices(method: Method, evaluation: Evaluation) -> None:
         best = {
             name: value for name, value in group.best.items() if name not in evaluation.settings
         }
-        print(f"\nBest on all {group.tag or 'the'} videos: {settings_in_words(method, best)}")
+        print(f"\nBest on all {group.tag or 'the'} videos: {method.in_words(best)}")
         if group.folds:
             folds = {name: "{:.3g} ± {:.2g}".format(*fold) for name, fold in group.folds.items()}
-            print(f"Over the folds: {settings_in_words(method, folds)}")
+            print(f"Over the folds: {method.in_words(folds)}")

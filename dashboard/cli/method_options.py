@@ -5,7 +5,7 @@ from typing import Any
 
 from analysis.descriptor import small_variation_bins
 from analysis.detectors import DEFAULT_DETECTOR, DETECTORS
-from analysis.detectors.base import Parameter, Settings
+from analysis.detectors.base import Parameter
 from analysis.detectors.trit import Trit
 from analysis.detectors.trit_rule import DIRECTIONS
 from analysis.errors import InputError
@@ -79,13 +79,6 @@ def parameter_named(method: Method, name: str) -> str:
             return parameter.name
     known = ", ".join(parameter.name for parameter in method.detector.parameters)
     raise InputError(f"The {method.detector.name} detector has no setting {name!r}, only {known}.")
-
-
-def settings_in_words(method: Method, settings: Settings) -> str:
-    symbols = {p.name: p.symbol for p in method.detector.parameters}
-    return ", ".join(
-        f"{symbols.get(name) or name} {value}" for name, value in settings.items() if value != []
-    )
 
 
 def _given(options: Namespace, detector: str) -> dict[str, Any]:

@@ -16,16 +16,19 @@ def print_csv(text: str) -> None:
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    """The first column is aligned left and the others right. None shows as a dash."""
-    lines = [list(header), *([_cell(value) for value in row] for row in rows)]
-    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-    for first, *others in lines:
-        cells = (cell.rjust(width) for cell, width in zip(others, widths[1:], strict=True))
-        print("  ".join([first.ljust(widths[0]), *cells]).rstrip())
+    """Columns of text are aligned left and the others right. None shows as a dash."""
+    columns = []
+    for heading, *values in zip(header, *rows, strict=True):
+        cells = [heading, *map(_cell, values)]
+        is_text = all(isinstance(value, str | None) for value in values) and any(values)
+        align, width = str.ljust if is_text else str.rjust, max(map(len, cells))
+        columns.append([align(cell, width) for cell in cells])
+    for line in zip(*columns, strict=True):
+        print("  ".join(line).rstrip())
 
 
 def warn(message: str) -> None:
-    print(f"warning: {message}", file=sys.stderr)
+    print(f"warning: {printable(message)}", file=sys.stderr)
 
 
 @contextmanager

@@ -8,7 +8,9 @@ from dashboard.cli.output import print_json, print_table, progress_bar, warn
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("video", type=Path, help="a video, or a zip of numbered frames")
+    parser.add_argument(
+        "video", type=Path, metavar="VIDEO", help="a video, or a zip of numbered frames"
+    )
     add_rate_option(parser)
 
 

@@ -127,6 +127,23 @@ def test_boris_pairs_each_subjects_starts_and_stops():
     ]
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        samples.BORIS_TABULAR.replace(",", "\t").replace(".0", ",0").replace(".5", ",5"),
+        samples.BORIS_TABULAR + "Total,,,,,,,\n",
+    ],
+    ids=["decimal commas", "a total"],
+)
+def test_boris_as_a_spreadsheet_saves_it(text):
+    assert marks(read(text)) == marks(read(samples.BORIS_TABULAR))
+
+
+def test_a_boris_stop_is_no_onset_without_the_subjects_column():
+    text = "Time,Media file path,Behavior,Status\n1.0,a,run,START\n3.0,a,run,STOP\n"
+    assert marks(read(text)) == [("a", None, 1, None, 3, "run")]
+
+
 def test_boris_aggregated():
     assert marks(read(samples.BORIS_AGGREGATED)) == [
         ("gate.mp4", None, 1.25, None, 3, "run"),
