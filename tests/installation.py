@@ -111,7 +111,9 @@ class Installation:
 
     def wait_for_jobs(self, timeout_s=120):
         active = "SELECT id FROM jobs_job WHERE state IN ('queued', 'running')"
-        wait_until(lambda: not self.rows(active), "the jobs to end", timeout_s)
+        # One connection: opening one to PostgreSQL at each look would take a tenth of a core.
+        with closing(self.connect()) as database:
+            wait_until(lambda: not database.execute(active).fetchall(), "the jobs", timeout_s)
 
     def __enter__(self):
         return self

@@ -57,6 +57,12 @@ class Attempt:
         """The job's row, for as long as this attempt holds it."""
         return Job.objects.filter(pk=self.job_id, attempt=self.number, state=Job.State.RUNNING)
 
+    def progress(self) -> float | None:
+        """None once this attempt is not wanted. One that is done may be sending the next job."""
+        wanted = Job.State.RUNNING, Job.State.DONE
+        row = Job.objects.filter(pk=self.job_id, attempt=self.number, state__in=wanted)
+        return row.values_list("progress", flat=True).first()
+
     def report(self, share: float) -> None:
         if time.monotonic() < self._next_report_s:
             return

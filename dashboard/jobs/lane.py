@@ -105,9 +105,9 @@ class Lane:
                 return False
             previous_s, checked_s = checked_s, time.monotonic()
             try:
-                progress = attempt.current.values_list("progress", flat=True).first()
+                progress = attempt.progress()
                 if progress is None:
-                    # Done or cancelled. A runner that notices by itself can be used again.
+                    # Cancelled or failed. A runner that notices by itself can be used again.
                     return runner.ends_within(2 * CHECK_EVERY_S)
                 # Capped, so that a computer's sleep is not taken for a hang.
                 stalled_s += min(checked_s - previous_s, settings.LEASE_S)

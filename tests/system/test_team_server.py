@@ -1,16 +1,34 @@
 """What only the team server has: Redis, PostgreSQL, several workers and a proxy in front."""
 
+import signal
 import subprocess
 import sys
+import time
 
 import pytest
 import requests
 
+from dashboard.jobs.lane import CHECK_EVERY_S
 from tests.installation import wait_until
-from tests.system.work import Work
+from tests.system.work import RUNNER, Work, has_ended
 from tests.team_server import SERVICES
 
 pytestmark = pytest.mark.parametrize("site", ["team"], indirect=True)
+
+
+def test_a_runner_that_is_slow_to_send_the_next_job_is_kept(site, work):
+    """Starting another costs more than a short clip does, and the new one would be slow too."""
+    site.shell(f"Video.objects.filter(pk={work.video_id}).update(duration_s=None)")
+    runners = work.hang().site.processes(RUNNER)
+    site.redis.process.send_signal(signal.SIGSTOP)
+    try:
+        work.let_go()
+        wait_until(lambda: work.job.kind == "analyse", "the ingest to end")
+        time.sleep(4 * CHECK_EVERY_S)
+    finally:
+        site.redis.process.send_signal(signal.SIGCONT)
+    work.assert_ends_well()
+    assert not any(map(has_ended, runners))
 
 
 def test_an_upload_while_redis_is_stopped_is_worked_on_once_it_is_back(site, work):
