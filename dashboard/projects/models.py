@@ -88,6 +88,10 @@ class Project(models.Model):
         method = Method.named(detector or self.detector, counter or self.counter)
         return method.with_settings(self.method_settings.get(method.key, {}))
 
+    def lock(self) -> None:
+        """Until this transaction ends, anyone else who asks for the lock waits."""
+        Project.with_binned.select_for_update().get(pk=self.pk)
+
     def adopt(self, method: Method) -> None:
         """Makes a method and its settings the default."""
         self.detector, self.counter = method.detector.name, method.counter

@@ -9,6 +9,7 @@ from django.db.models.functions import Lower
 from analysis.errors import InputError
 from dashboard.labels.models import Review
 from dashboard.projects.models import Membership, Project, Role
+from dashboard.projects.owners import owned_only_by
 from dashboard.sharing.models import Link
 from dashboard.teams.assignments import Assignment
 
@@ -53,10 +54,10 @@ def remove(member: Membership) -> None:
 
 def _step_down(member: Membership, role: Role) -> None:
     # Without the lock, two owners could each leave on the strength of the other staying.
-    project = Project.with_binned.select_for_update().get(pk=member.project_id)
+    project = member.project
+    project.lock()
     if role < Role.OWNER:
-        owners = project.memberships.filter(role=Role.OWNER, user__is_active=True)
-        if not owners.exclude(pk=member.pk).exists():
+        if owned_only_by(member.user).contains(project):
             raise InputError("A project must keep an owner. Make someone else an owner first.")
         # Otherwise they could come back through a link of their own.
         project.invitations.filter(author=member.user_id).delete()

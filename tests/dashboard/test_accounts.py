@@ -7,6 +7,8 @@ from django.core.cache import cache
 from django.test import Client
 
 from dashboard.accounts.models import Token
+from dashboard.projects.access import create_project
+from dashboard.projects.models import Role
 from tests.dashboard.teamwork import script_of
 from tests.installation import PASSWORD
 
@@ -80,6 +82,21 @@ def test_a_disabled_account_loses_its_session_and_its_tokens(administrator, outs
     assert (outsider.get("/").status_code, script.get("/api/v1/projects").status_code) == (302, 401)
     administrator.post("/accounts/", {"account": outsider.user.pk, "action": "enable"})
     assert sign_in("outsider", PASSWORD) == 302
+
+
+def test_disabling_an_only_owner_takes_a_new_one(administrator, outsider, labeller):
+    alone = create_project(outsider.user, "Alone")
+    shared = create_project(outsider.user, "Shared")
+    shared.memberships.create(user=administrator.user, role=Role.OWNER)
+    asked = {"account": outsider.user.pk, "action": "disable"}
+    assert administrator.post("/accounts/", asked).context["hand_over"]["projects"] == 1
+    administrator.post("/accounts/", asked | {"heir": outsider.user.pk})
+    assert outsider.get("/").status_code == 200
+
+    administrator.post("/accounts/", asked | {"heir": labeller.user.pk})
+    assert outsider.get("/").status_code == 302
+    owned = labeller.user.memberships.filter(role=Role.OWNER)
+    assert [each.project for each in owned] == [alone]
 
 
 def test_administrators_cannot_disable_themselves(administrator):
