@@ -74,7 +74,7 @@ class NewRun(Scoring):
     axes: dict[Text, list[float]] | None = Field(None, description="Values to try.")
     group_tags: list[Text] = Field([], max_length=100, description="Tune each of these apart.")
     period_s: float | None = None
-    stride: int | None = Field(None, le=1_000_000)
+    stride: int | None = None
 
 
 class AlarmsOfVideo(Input):

@@ -9,6 +9,8 @@ from dashboard.projects.models import Project, Role
 from dashboard.upkeep.bin import bin_videos
 from dashboard.videos import library, uploads
 from dashboard.videos.models import State, Video
+from dashboard.videos.processing import give_rate
+from dashboard.videos.tags import add_tags, parse_tags, replace_tags
 from dashboard.web import Request
 
 router = Router(tags=["Videos"])
@@ -27,6 +29,7 @@ class VideoOut(Schema):
     duration_s: float | None
     width: int | None
     height: int | None
+    given_fps: float | None
     size_bytes: int
     sha256: str
     tags: list[str]
@@ -56,6 +59,7 @@ class Tagging(Schema):
 class Details(Input):
     name: Text | None = None
     tags: list[Text] | None = None
+    fps: float | None = None
 
 
 @router.get(IN_PROJECT, response=list[VideoOut], url_name="videos")
@@ -75,12 +79,12 @@ def upload_video(
     is neither `preparing` nor `counting`.
     """
     project = fetch(request.user, Project, Role.LABELLER, pk=project_id)
-    names, size_bytes = library.parse_tags(given.tags), file.size or 0
+    names, size_bytes = parse_tags(given.tags), file.size or 0
     upload = uploads.begin(project, request.user, file.name or "", size_bytes)
     uploads.append(upload, file, size_bytes)
     uploads.finish_if_complete(upload)
     video = project.videos.get(sha256=upload.sha256)
-    library.add_tags([video], names)
+    add_tags([video], names)
     return Status(200 if upload.was_duplicate else 201, video)
 
 
@@ -93,12 +97,14 @@ def get_video(request: Request, video_id: int) -> Video:
 @router.patch(VIDEO, response=VideoOut, url_name="video")
 @transaction.atomic
 def change_video(request: Request, video_id: int, given: Details) -> Video:
-    """Renames the video, replaces its tags, or both."""
+    """Renames the video, replaces its tags, or gives `fps` for a file that states no rate."""
     video = fetch(request.user, Video, Role.LABELLER, pk=video_id)
     if given.name is not None:
         library.rename(video, given.name)
     if given.tags is not None:
-        library.replace_tags(video, ",".join(given.tags))
+        replace_tags(video, ",".join(given.tags))
+    if given.fps is not None:
+        give_rate(video, given.fps)
     return video
 
 

@@ -118,7 +118,7 @@ def import_labels(
     project: Project, user: User, label_file: LabelFile, videos: Mapping[str, Video] | None = None
 ) -> Plan:
     """All or nothing. The lock makes a second, simultaneous import find nothing left to add."""
-    Project.objects.select_for_update().get(pk=project.pk)
+    project.lock()
     plan = plan_import(project, user, label_file, videos)
     if plan.obstacle:
         raise InputError(f"{label_file.file_name}: {plan.obstacle}")

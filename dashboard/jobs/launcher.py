@@ -9,9 +9,10 @@ from threading import Event, Thread
 from django.conf import settings
 from django.db import connection
 
-from dashboard.jobs.attempts import DATABASE_AWAY
+from dashboard.jobs.attempts import DATABASE_AWAY, Attempt
 from dashboard.jobs.child import start_child
 from dashboard.jobs.kinds import LANES
+from dashboard.jobs.models import Job, Worker
 from dashboard.jobs.queue import any_worker_alive
 
 log = logging.getLogger(__name__)
@@ -35,6 +36,13 @@ def workers(once: Callable[[], bool] = lambda: True) -> Iterator[None]:
 def temporary_worker() -> AbstractContextManager[None]:
     """For a command that waits on jobs: starts its own worker whenever no other is alive."""
     return workers(once=_none_alive)
+
+
+def resume_interrupted_jobs() -> None:
+    """With one computer and the lock on its data, there is no need to wait for leases to end."""
+    Worker.objects.all().delete()
+    for job in Job.objects.filter(state=Job.State.RUNNING):
+        Attempt.latest(job).release()
 
 
 def _none_alive() -> bool:

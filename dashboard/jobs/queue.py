@@ -1,6 +1,7 @@
 """Starting and stopping jobs."""
 
 import logging
+from collections.abc import Iterable
 
 from django.conf import settings
 from django.db import transaction
@@ -14,24 +15,30 @@ log = logging.getLogger(__name__)
 
 
 def enqueue(kind: str, subject_id: int) -> Job:
-    job = Job.objects.create(kind=kind, subject_id=subject_id)
+    return enqueue_all([(kind, subject_id)])[0]
+
+
+def enqueue_all(wanted: Iterable[tuple[str, int]]) -> list[Job]:
+    """A job for each pair of a kind and a subject's id."""
+    jobs = Job.objects.bulk_create(Job(kind=kind, subject_id=pk) for kind, pk in wanted)
     # The embedded broker lives inside the worker, which finds new rows by itself.
     if settings.REDIS_URL:
-        transaction.on_commit(lambda: send(job), robust=True)
-    return job
+        transaction.on_commit(lambda: send(*jobs), robust=True)
+    return jobs
 
 
-def send(job: Job) -> None:
+def send(*jobs: Job) -> None:
     """A message that cannot be sent loses nothing: an idle worker sends it again."""
     from kombu.exceptions import OperationalError
 
     from dashboard.celery import TASK, app
 
-    lane = KINDS[job.kind].lane
     try:
-        app.send_task(TASK, [job.pk, lane], queue=lane, retry=False)
+        for job in jobs:
+            lane = KINDS[job.kind].lane
+            app.send_task(TASK, [job.pk, lane], queue=lane, retry=False)
     except OperationalError as error:
-        log.warning("Job %s waits until Redis answers: %s", job.pk, error)
+        log.warning("Jobs wait until Redis answers: %s", error)
 
 
 def cancel(job: Job) -> None:

@@ -107,7 +107,7 @@ def account_key(user: User) -> str:
 def apply_changes(video: Video, user: User, changes: list[Change]) -> list[str]:
     """Returns why changes were refused. One refusal does not hold up the rest."""
     # Two tabs may send the same changes at the same moment.
-    Video.with_binned.select_for_update().get(pk=video.pk)
+    video.lock()
     refusals = []
     for change in changes:
         try:

@@ -10,40 +10,37 @@ from django.shortcuts import redirect, render
 
 from analysis.detectors import DETECTORS
 from analysis.errors import InputError
-from analysis.methods import COUNTER_TITLES
 from analysis.sampling import DEFAULT_PERIOD_S, Sampling
 from analysis.scoring import PROTOCOLS
+from dashboard.labels.marks import MAX_LABEL_LENGTH
 from dashboard.projects.access import fetch
+from dashboard.projects.fields import (
+    COUNTER_CHOICES,
+    PROTOCOL_CHOICES,
+    stride_field,
+    typed_windows,
+    window_fields,
+)
 from dashboard.projects.models import Project, Role
 from dashboard.results.alarms import methods_of
-from dashboard.videos.library import recount
+from dashboard.videos.processing import recount
 from dashboard.web import Request
 
 MAX_CLASSES = 50
-MAX_CLASS_LENGTH = 100
-SIDES = ("before", "after")
 
 
 class SettingsForm(forms.ModelForm[Project]):
     classes = forms.CharField(help_text="With commas between. The keys 1 to 9 mark the first nine.")
     detector = forms.ChoiceField(choices={name: each.title for name, each in DETECTORS.items()})
-    counter = forms.ChoiceField(
-        label="Counter for the trit descriptor",
-        choices={name: f"{title} ({name})" for name, title in COUNTER_TITLES.items()},
-    )
+    counter = forms.ChoiceField(label="Counter for the trit descriptor", choices=COUNTER_CHOICES)
     period_s = forms.FloatField(
         label="Seconds between samples",
         required=False,
         widget=forms.NumberInput({"placeholder": "2/3"}),
         help_text="Changing the sampling counts every video again.",
     )
-    stride = forms.IntegerField(
-        label="Or frames between samples, F",
-        required=False,
-        max_value=1_000_000,
-        help_text="The paper takes 20, at 30 frames a second.",
-    )
-    protocol_name = forms.ChoiceField(label="Protocol", choices={n: n.title() for n in PROTOCOLS})
+    stride = stride_field("The paper takes 20, at 30 frames a second.")
+    protocol_name = forms.ChoiceField(label="Protocol", choices=PROTOCOL_CHOICES)
     blind = forms.BooleanField(
         label="Label blind",
         required=False,
@@ -68,19 +65,14 @@ class SettingsForm(forms.ModelForm[Project]):
         super().__init__(data, instance=project, initial={"classes": ", ".join(project.classes)})
         if project.period_s == DEFAULT_PERIOD_S:
             self.initial["period_s"] = None
-        for name in PROTOCOLS:
-            for side in SIDES:
-                self.fields[f"{name}_{side}"] = forms.FloatField(
-                    label=f"{name.title()}: seconds {side} an onset",
-                    initial=getattr(project.protocol(name), f"{side}_s"),
-                )
+        self.fields |= window_fields(map(project.protocol, PROTOCOLS))
 
     def clean_classes(self) -> list[str]:
         parts = filter(None, (part.strip() for part in self.cleaned_data["classes"].split(",")))
         classes = list({name.casefold(): name for name in parts}.values())
-        if not 0 < len(classes) <= MAX_CLASSES or max(map(len, classes)) > MAX_CLASS_LENGTH:
+        if not 0 < len(classes) <= MAX_CLASSES or max(map(len, classes)) > MAX_LABEL_LENGTH:
             raise forms.ValidationError(
-                f"Give 1 to {MAX_CLASSES} classes of at most {MAX_CLASS_LENGTH} characters each."
+                f"Give 1 to {MAX_CLASSES} classes of at most {MAX_LABEL_LENGTH} characters each."
             )
         return classes
 
@@ -94,10 +86,9 @@ class SettingsForm(forms.ModelForm[Project]):
         given = self.cleaned_data
         try:
             Sampling(given["period_s"], given["stride"])
-            for name, protocol in PROTOCOLS.items():
-                window_s = [given[f"{name}_{side}"] for side in SIDES]
-                protocol.with_window(*window_s)
-                self.instance.windows[name] = window_s
+            self.instance.windows = typed_windows(given)
+            for name, window_s in self.instance.windows.items():
+                PROTOCOLS[name].with_window(*window_s)
         except InputError as error:
             raise forms.ValidationError(str(error)) from None
 

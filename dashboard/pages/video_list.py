@@ -20,8 +20,9 @@ from dashboard.projects.access import fetch
 from dashboard.projects.models import Project, Role
 from dashboard.results.scoreboard import MethodScores, Scoreboard
 from dashboard.upkeep.bin import bin_videos
-from dashboard.videos import library
 from dashboard.videos.models import Mask, Tag, Video
+from dashboard.videos.processing import apply_mask, start_jobs
+from dashboard.videos.tags import add_tags, parse_tags, project_tags
 from dashboard.web import Request, cleaned, is_from_script, redirect_back
 
 VIDEOS_PER_PAGE = 50
@@ -74,7 +75,7 @@ def video_list(request: Request, project_id: int) -> HttpResponse:
         "busy": busy,
         "no_worker": not any_worker_alive(),
         "has_videos": project.videos.exists(),
-        "tags": library.project_tags(project),
+        "tags": project_tags(project),
         "show": SHOW,
     }
     return render(
@@ -97,22 +98,19 @@ def act_on_videos(request: Request, project_id: int) -> HttpResponse:
         raise InputError("Choose at least one video.")
     match given["action"]:
         case "tag":
-            library.add_tags(videos, library.parse_tags(given["tags"]))
+            add_tags(videos, parse_tags(given["tags"]))
         case "untag":
-            Tag.objects.filter(
-                video__in=videos, name__in=library.parse_tags(given["tags"])
-            ).delete()
+            Tag.objects.filter(video__in=videos, name__in=parse_tags(given["tags"])).delete()
         case "cancel":
             cancel_all(Job.objects.filter(pk__in=videos.values("job")))
         case "retry":
             # Also those that are ready: a new release's counter may have nothing stored yet.
-            for video in videos.exclude(job__state__in=ACTIVE_STATES):
-                library.start_job(video)
+            start_jobs(videos.exclude(job__state__in=ACTIVE_STATES))
         case "mask":
             mask = given["mask"] and fetch(
                 request.user, Mask, needs, pk=given["mask"], project=project
             )
-            library.apply_mask(videos, mask or None)
+            apply_mask(videos, mask or None)
         case "delete":
             bin_videos(videos)
     return redirect_back(request)

@@ -1,18 +1,17 @@
 """A video's own page: the player and the marks or, before it can be played, how far it is."""
 
-from django.db.models import Q, QuerySet
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
 
 from dashboard.labels.changes import account_key
 from dashboard.labels.marks import MAX_NOTE_LENGTH
-from dashboard.labels.models import Review
 from dashboard.labels.visible import marks_state
-from dashboard.pages.video_rate import takes_rate
 from dashboard.projects.access import fetch
 from dashboard.projects.models import Role
+from dashboard.teams.assignments import next_for
 from dashboard.videos.models import Video
+from dashboard.videos.processing import takes_rate
 from dashboard.web import Request
 
 # Named in the page's head, so that the browser fetches them together and not import by import.
@@ -67,14 +66,5 @@ def progress(request: Request, video_id: int) -> HttpResponse:
 
 @require_safe
 def next_to_review(request: Request, video_id: int) -> HttpResponse:
-    """On to a video that this person has not finished, those assigned to them first."""
     video = fetch(request.user, Video, Role.VIEWER, pk=video_id)
-    finished = Review.objects.filter(Q(author=request.user) | Q(agreed=True)).values("video")
-    others = video.project.videos.exclude(pk=video.pk).exclude(duration_s=None)
-    left = others.exclude(pk__in=finished)
-
-    def following(videos: QuerySet[Video]) -> Video | None:
-        return videos.filter(name__gt=video.name).first() or videos.first()
-
-    assigned = left.filter(assignees=request.user)
-    return redirect(following(assigned) or following(left) or video.project)
+    return redirect(next_for(request.user, video) or video.project)

@@ -11,6 +11,7 @@ from django.http import QueryDict
 from analysis.methods import Method
 from analysis.sampling import Sampling
 from analysis.scoring import Protocol
+from dashboard.projects.fields import stride_field
 from dashboard.projects.models import Project
 from dashboard.web import cleaned
 
@@ -19,7 +20,7 @@ class _Numbers(forms.Form):
     before_s = forms.FloatField(required=False)
     after_s = forms.FloatField(required=False)
     period_s = forms.FloatField(required=False)
-    stride = forms.IntegerField(required=False)
+    stride = stride_field()
 
 
 def chosen_method(project: Project, query: QueryDict, detector: str = "") -> Method:
@@ -43,5 +44,6 @@ def chosen_protocol(project: Project, query: QueryDict) -> Protocol:
 def chosen_sampling(project: Project, query: QueryDict) -> Sampling:
     numbers = cleaned(_Numbers(query))
     if numbers["period_s"] is None:
-        return project.sampling
+        stride = numbers["stride"]
+        return project.sampling if stride is None else Sampling(project.period_s, stride)
     return Sampling(numbers["period_s"], numbers["stride"])

@@ -69,7 +69,7 @@ def decide(
 @transaction.atomic
 def reopen(video: Video, method: Method, frame: int, user: User) -> None:
     """Takes back a decision, and the mark that it made if nobody has edited that since."""
-    Video.objects.select_for_update().get(pk=video.pk)
+    video.lock()
     decision = video.decisions.filter(method_key=method.key, frame=frame).first()
     if decision is None:
         return

@@ -11,7 +11,7 @@ from dashboard.projects.access import fetch
 from dashboard.projects.models import Project, Role
 from dashboard.results import panel
 from dashboard.results.choices import chosen_method, chosen_protocol, chosen_sampling
-from dashboard.videos import library
+from dashboard.videos import processing
 from dashboard.videos.models import Video
 from dashboard.web import Request, cleaned
 
@@ -64,7 +64,7 @@ def explanation(request: Request, video_id: int) -> HttpResponse:
 @require_POST
 def adopt(request: Request, project_id: int) -> HttpResponse:
     project = fetch(request.user, Project, Role.OWNER, pk=project_id)
-    library.adopt(
+    processing.adopt(
         project, chosen_method(project, request.GET), chosen_sampling(project, request.GET)
     )
     return JsonResponse({})

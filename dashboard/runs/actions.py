@@ -23,7 +23,7 @@ from dashboard.runs.entries import Entry, with_left_out
 from dashboard.runs.models import ENTRIES, PaperTables, Run
 from dashboard.runs.recipe import Recipe, recipe_for
 from dashboard.runs.snapshot import Series, take_snapshot
-from dashboard.videos import library
+from dashboard.videos import processing
 from dashboard.videos.models import Video
 
 MAX_NAME_LENGTH = 60
@@ -49,7 +49,7 @@ def start_run(
 
     with transaction.atomic():
         # Two runs that start at once must not take the same number.
-        Project.objects.select_for_update().get(pk=project.pk)
+        project.lock()
         run = project.runs.create(
             number=(project.runs.aggregate(last=Max("number"))["last"] or 0) + 1,
             title=recipe.detector if recipe.is_external else recipe.method.title,
@@ -117,7 +117,7 @@ def adopt(run: Run, protocol: str = "", tag: str = "") -> None:
         raise InputError(f"Run {run.number} chose no settings for the tag {tag!r}.")
     counter = recipe.counter if recipe.method.uses_counter else ""
     method = project.method(recipe.detector, counter).with_settings(settings)
-    library.adopt(project, method, recipe.sampling)
+    processing.adopt(project, method, recipe.sampling)
 
 
 def stop(run: Run) -> None:

@@ -11,20 +11,22 @@ from analysis.detectors import DETECTORS
 from analysis.detectors.base import Detector
 from analysis.detectors.trit_rule import DIRECTIONS
 from analysis.errors import InputError
-from analysis.methods import COUNTER_TITLES
 from analysis.sampling import Sampling
 from analysis.scoring import PROTOCOLS
 from dashboard.labels.truth import labellers
+from dashboard.projects.fields import (
+    COUNTER_CHOICES,
+    PROTOCOL_CHOICES,
+    stride_field,
+    typed_windows,
+    window_fields,
+)
 from dashboard.projects.models import Project
 from dashboard.runs.recipe import TUNE_TITLES, Recipe, recipe_for
-from dashboard.videos.library import project_tags
+from dashboard.videos.tags import project_tags
 
 SMALL = "small"
-SIDES = ("before", "after")
-
-
-def _number(label: str) -> forms.FloatField:
-    return forms.FloatField(label=label, widget=forms.NumberInput({"aria-label": label}))
+TAKEN_AS_TYPED = ("detector", "counter", "tune", "tags", "group_tags", "labeller", "protocol")
 
 
 def _listed(text: str) -> list[str]:
@@ -35,9 +37,7 @@ class RunForm(forms.Form):
     detector = forms.ChoiceField(
         choices=[(name, each.title) for name, each in DETECTORS.items()], widget=forms.RadioSelect
     )
-    counter = forms.ChoiceField(
-        choices=[(name, f"{title} ({name})") for name, title in COUNTER_TITLES.items()]
-    )
+    counter = forms.ChoiceField(choices=COUNTER_CHOICES)
     quiet_bins = forms.CharField(
         label="More bins to count as quiet",
         required=False,
@@ -49,10 +49,8 @@ class RunForm(forms.Form):
     )
     tune = forms.ChoiceField(choices=TUNE_TITLES, widget=forms.RadioSelect)
     period_s = forms.FloatField(label="Seconds between samples")
-    stride = forms.IntegerField(label="Or frames between samples, F", required=False)
-    protocol = forms.ChoiceField(
-        choices=[(name, name.capitalize()) for name in PROTOCOLS], widget=forms.RadioSelect
-    )
+    stride = stride_field()
+    protocol = forms.ChoiceField(choices=PROTOCOL_CHOICES, widget=forms.RadioSelect)
 
     def __init__(self, project: Project, data: QueryDict | None, like: Recipe | None) -> None:
         """It starts from the recipe `like`, or else from the project's defaults."""
@@ -71,10 +69,7 @@ class RunForm(forms.Form):
         )
         self.initial = self.like.model_dump() | vars(self.like.sampling)
         self.initial["period_s"] = round(self.like.sampling.period_s, 4)
-        for name, protocol in self.like.protocols.items():
-            for side in SIDES:
-                self.fields[f"{name}-{side}"] = _number(f"{name.capitalize()}: seconds {side}")
-                self.initial[f"{name}-{side}"] = f"{getattr(protocol, f'{side}_s'):g}"
+        self.fields |= window_fields(self.like.protocols.values())
         for detector in DETECTORS.values():
             self._add_settings(detector)
 
@@ -111,7 +106,7 @@ class RunForm(forms.Form):
     def protocol_rows(self) -> list[tuple[Any, ...]]:
         """Each protocol's radio button, the protocol, and the fields of its window."""
         return [
-            (choice, protocol, *(self[f"{name}-{side}"] for side in SIDES))
+            (choice, protocol, self[f"{name}_before"], self[f"{name}_after"])
             for choice, (name, protocol) in zip(self["protocol"], PROTOCOLS.items(), strict=True)
         ]
 
@@ -133,19 +128,8 @@ class RunForm(forms.Form):
             settings=settings,
             axes=axes,
             sampling=Sampling(self._period_s(), values["stride"]),
-            windows={n: (values[f"{n}-before"], values[f"{n}-after"]) for n in PROTOCOLS},
-            **{
-                name: values[name]
-                for name in [
-                    "detector",
-                    "counter",
-                    "tune",
-                    "tags",
-                    "group_tags",
-                    "labeller",
-                    "protocol",
-                ]
-            },
+            windows=typed_windows(values),
+            **{name: values[name] for name in TAKEN_AS_TYPED},
         )
 
     def _period_s(self) -> float:

@@ -21,7 +21,7 @@ from dashboard.runs.forms import RunForm
 from dashboard.runs.models import Result
 from dashboard.runs.page import report_context, video_links
 from dashboard.runs.staleness import why_out_of_date
-from dashboard.videos.library import project_tags
+from dashboard.videos.tags import project_tags
 from dashboard.web import Request, cleaned, redirect_back
 
 RUNS_PER_PAGE = 25

@@ -16,8 +16,8 @@ from dashboard.labels.models import Review
 from dashboard.projects.access import fetch
 from dashboard.projects.models import Project, Role
 from dashboard.teams import assignments
-from dashboard.videos.library import project_tags
 from dashboard.videos.models import Video
+from dashboard.videos.tags import project_tags
 from dashboard.web import Request, cleaned
 
 VIDEOS_PER_PAGE = 100

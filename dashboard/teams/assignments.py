@@ -7,6 +7,7 @@ from django.db import transaction
 from django.db.models import F, QuerySet
 
 from analysis.errors import InputError
+from dashboard.labels.blind import left_for
 from dashboard.videos.models import Video
 
 Assignment = Video.assignees.through
@@ -35,6 +36,15 @@ def split(videos: QuerySet[Video], people: Sequence[User], per_video: int) -> No
             loads[person] = count + 1, footage_s + (video.duration_s or 0)
             pairs.append((video, person))
     _store(pairs)
+
+
+def next_for(user: User, video: Video) -> Video | None:
+    """What is left of their assignments; then what they have not finished, unless settled."""
+    others = video.project.videos.exclude(pk=video.pk).exclude(duration_s=None)
+    left = left_for(user, others)
+    return video.next_among(left.filter(assignees=user)) or video.next_among(
+        left.exclude(reviews__agreed=True)
+    )
 
 
 def _store(pairs: Iterable[tuple[Video, User]]) -> None:

@@ -83,7 +83,7 @@ Step = Annotated[Take | Add | Edit | Settle | Reopen, Field(discriminator="kind"
 @transaction.atomic
 def apply_step(video: Video, owner: User, step: Step) -> None:
     # Two owners may be on the page at once.
-    Video.with_binned.select_for_update().get(pk=video.pk)
+    video.lock()
     if not isinstance(step, Reopen) and video.reviews.filter(agreed=True).exists():
         raise InputError(f"{video.name} is settled. Reopen it to change the agreed marks.")
     step.apply(video, owner)

@@ -29,7 +29,7 @@ def settle(request: Request, video_id: int) -> HttpResponse:
     context = {
         "project": project,
         "video": video,
-        "next": disputed.filter(name__gt=video.name).first() or disputed.first(),
+        "next": video.next_among(disputed),
         "start": {"videoId": video.pk, "classes": project.classes, "state": settling_state(video)},
     }
     return render(request, "teams/settle.html", context)

@@ -24,9 +24,9 @@ from dashboard.jobs.models import Job, Worker
 from dashboard.projects.models import Project
 from dashboard.secret_key import SECRET_KEY_FILE
 from dashboard.upkeep.databases import opened, replace_rows, write_snapshot
-from dashboard.upkeep.footage import backup_lock
 from dashboard.upkeep.upgrade import upgrade
 from dashboard.videos import library, storage
+from dashboard.videos.footage import backup_lock
 from dashboard.videos.models import Upload, Video
 
 DATABASE = "tritwatch.sqlite3"

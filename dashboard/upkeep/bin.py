@@ -12,9 +12,10 @@ from dashboard.jobs.models import Job
 from dashboard.jobs.queue import cancel_all
 from dashboard.projects.models import Project
 from dashboard.runs.models import Run
-from dashboard.upkeep.footage import note_for_removal, remove_unused
 from dashboard.videos import library
+from dashboard.videos.footage import note_for_removal, remove_unused
 from dashboard.videos.models import Upload, Video
+from dashboard.videos.processing import start_jobs
 
 
 def removal_time(binned_at: datetime) -> datetime:
@@ -43,7 +44,8 @@ def _cancel_jobs_of(videos: QuerySet[Video]) -> None:
 
 @transaction.atomic
 def restore_video(video: Video) -> None:
-    project = Project.with_binned.select_for_update().get(pk=video.project_id)
+    project = video.project
+    project.lock()
     others = project.videos.exclude(pk=video.pk)
     if twin := others.filter(sha256=video.sha256).first():
         raise InputError(
@@ -54,14 +56,13 @@ def restore_video(video: Video) -> None:
         video.name = library.free_name(project, video.name)
     Video.with_binned.filter(pk=video.pk).update(name=video.name, binned_at=None)
     # Even a finished video: the project's sampling may have changed in the meantime.
-    library.start_job(video)
+    start_jobs([video])
 
 
 @transaction.atomic
 def restore_project(project: Project) -> None:
     Project.with_binned.filter(pk=project.pk).update(binned_at=None)
-    for video in project.videos.filter(job__state=Job.State.CANCELLED):
-        library.start_job(video)
+    start_jobs(project.videos.filter(job__state=Job.State.CANCELLED))
 
 
 def purge_videos(videos: QuerySet[Video]) -> None:

@@ -13,8 +13,8 @@ from dashboard.jobs.attempts import Attempt, scratch_dir
 from dashboard.jobs.models import Job, Worker
 from dashboard.runs.models import Run
 from dashboard.upkeep.bin import purge_expired
-from dashboard.upkeep.footage import finish_removals, note_for_removal
 from dashboard.videos import storage
+from dashboard.videos.footage import finish_removals
 from dashboard.videos.models import Upload, Video
 
 
@@ -38,10 +38,7 @@ def _remove_dead_scratch() -> None:
 
 
 def _remove_abandoned_uploads(stale: datetime) -> None:
-    old = Upload.objects.filter(updated_at__lt=stale)
-    # Those that were cut off after storing their file, but before it became a video.
-    note_for_removal(old.filter(video=None).values_list("sha256", flat=True))
-    old.delete()
+    Upload.objects.filter(updated_at__lt=stale).delete()
     files = set(storage.incoming_dir().glob("*"))
     for path in files - {upload.path for upload in Upload.objects.filter(video=None)}:
         # What has no row may belong to an `add`, `backup` or `restore` that is still at work.

@@ -92,6 +92,14 @@ class Video(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("video", args=[self.pk])
 
+    def lock(self) -> None:
+        """Until this transaction ends, anyone else who asks for the lock waits."""
+        Video.with_binned.select_for_update().get(pk=self.pk)
+
+    def next_among(self, videos: models.QuerySet["Video"]) -> "Video | None":
+        """By name, going round from the last to the first."""
+        return videos.filter(name__gt=self.name).first() or videos.first()
+
     @property
     def is_playable(self) -> bool:
         """Whether it can be watched and marked, which it can before it has been counted."""

@@ -13,9 +13,9 @@ from django.http import Http404
 from django.utils import timezone
 
 from analysis.errors import InputError
-from dashboard.footage_lock import footage_lock
 from dashboard.projects.models import Project
 from dashboard.videos import library, storage
+from dashboard.videos.footage import footage_lock, keep_original
 from dashboard.videos.models import Upload
 
 
@@ -58,7 +58,7 @@ def finish_if_complete(upload: Upload) -> None:
         sha256 = library.sha256_of(upload.path)
         Upload.objects.filter(pk=upload.pk).update(sha256=sha256)
         with footage_lock():
-            library.keep_original(upload.path, sha256)
+            keep_original(upload.path, sha256)
     with transaction.atomic():
         _reload(upload, Upload.objects.select_for_update())
         if not (upload.sha256 and storage.original_path(upload.sha256).exists()):

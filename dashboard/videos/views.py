@@ -9,6 +9,7 @@ from dashboard.projects.models import Role
 from dashboard.videos import library
 from dashboard.videos.models import Video
 from dashboard.videos.streaming import send_derived
+from dashboard.videos.tags import replace_tags
 from dashboard.web import Request, cleaned, redirect_back
 
 
@@ -28,5 +29,5 @@ def edit_details(request: Request, video_id: int) -> HttpResponse:
     details = cleaned(DetailsForm(request.POST))
     with transaction.atomic():
         library.rename(video, details["name"])
-        library.replace_tags(video, details["tags"])
+        replace_tags(video, details["tags"])
     return redirect_back(request)

@@ -6,6 +6,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from dashboard.videos.models import Upload
 from tests.dashboard.conftest import run_jobs
 from tests.dashboard.teamwork import JSON, bare_videos, label, script_of
+from tests.support import AWKWARD_VIDEOS
 
 API = "/api/v1"
 
@@ -51,6 +52,17 @@ def test_the_same_footage_is_not_added_twice(script, in_project, clips):
     assert (first.status_code, second.status_code) == (201, 200)
     assert first.json() == second.json()
     assert (first.json()["state"], first.json()["tags"]) == ("preparing", ["day", "frontal"])
+
+
+def test_a_file_that_states_no_rate_can_be_given_one(script, add_video):
+    address = f"{API}/videos/{add_video(AWKWARD_VIDEOS / 'raw_no_rate.h264').pk}"
+    assert script.get(address).json()["state"] == "needs_rate"
+    assert script.patch(address, {"fps": 0}, JSON).status_code == 400
+    assert script.patch(address, {"fps": 25}, JSON).json()["state"] == "preparing"
+    run_jobs()
+    video = script.get(address).json()
+    assert (video["state"], video["given_fps"]) == ("ready", 25)
+    assert video["duration_s"] == pytest.approx(video["frame_count"] / 25)
 
 
 def test_a_file_that_is_no_video_fails_with_the_reason(script, in_project):

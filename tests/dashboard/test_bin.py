@@ -13,9 +13,9 @@ from dashboard.labels.marks import add_mark
 from dashboard.labels.models import Mark
 from dashboard.projects.access import create_project
 from dashboard.projects.models import Project
-from dashboard.upkeep.footage import backup_lock
 from dashboard.upkeep.sweep import sweep
 from dashboard.videos import storage, uploads
+from dashboard.videos.footage import backup_lock, keep_original
 from dashboard.videos.library import add_file
 from dashboard.videos.models import State, Upload, Video
 
@@ -134,10 +134,51 @@ def test_a_video_stays_in_the_bin_while_its_footage_is_listed_again(owner, video
     assert video.marks.count() == 1
 
 
+@pytest.fixture
+def store(tmp_path, media):
+    """Does what `add` or an upload has done when it is cut off before making the video."""
+
+    def store(sha256):
+        media.mkdir(exist_ok=True)
+        (tmp_path / "incoming").touch()
+        keep_original(tmp_path / "incoming", sha256)
+        return storage.original_path(sha256)
+
+    return store
+
+
+def test_footage_that_never_became_a_video_is_swept_away(store):
+    original = store("a" * 64)
+    sweep()
+    assert not original.parent.exists()
+
+
+def test_it_stays_for_as_long_as_its_upload_can_be_finished(store, project, owner):
+    uploads.begin(project, owner.user, "cut off.mp4", 9)
+    Upload.objects.update(sha256="a" * 64)
+    original = store("a" * 64)
+    for days, is_kept in (0, True), (2, False):
+        Upload.objects.update(updated_at=days_ago(days))
+        sweep()
+        assert original.exists() == is_kept
+
+
+def test_footage_that_was_once_a_video_outlives_its_row(
+    store, project, clips, django_capture_on_commit_callbacks
+):
+    with django_capture_on_commit_callbacks(execute=True):
+        video, _ = add_file(project, clips["quiet"])
+    # As if an older copy of the database were put back, and adding it again were cut off.
+    Video.objects.all().delete()
+    store(video.sha256)
+    sweep()
+    assert video.original.exists()
+
+
 def test_the_sweeper_removes_what_was_abandoned_and_nothing_else(owner, project, video, media):
-    unlisted, cut_off, written_late = (letter * 64 for letter in "abc")
+    unlisted, written_late = (letter * 64 for letter in "ab")
     abandoned, arriving = (uploads.begin(project, owner.user, name, 9) for name in "ab")
-    Upload.objects.filter(pk=abandoned.pk).update(updated_at=days_ago(2), sha256=cut_off)
+    Upload.objects.filter(pk=abandoned.pk).update(updated_at=days_ago(2))
     Job.objects.exclude(ended_at=None).update(ended_at=days_ago(2))
     attempts = []
     run_job(video.job_id, attempts.append)
@@ -152,7 +193,6 @@ def test_the_sweeper_removes_what_was_abandoned_and_nothing_else(owner, project,
     removed = {
         abandoned.path: 2,
         media / "scratch" / "0-1" / "half-done": 0,
-        storage.original_path(cut_off): 2,
         storage.derived_dir(written_late, None) / "copy.mp4": 0,
     }
     for path, days in (kept | removed).items():

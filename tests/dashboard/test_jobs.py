@@ -1,11 +1,14 @@
 import pytest
+from django.db.models import F
 
 from dashboard.jobs.attempts import Attempt, SupersededError, perform, run_job
 from dashboard.jobs.models import Job
 from dashboard.jobs.queue import any_worker_alive, cancel
 from dashboard.videos.library import add_file
 from dashboard.videos.models import State, Video
+from dashboard.videos.processing import start_jobs
 from tests.dashboard.conftest import run_jobs
+from tests.dashboard.teamwork import bare_videos
 
 
 @pytest.fixture
@@ -100,3 +103,12 @@ def test_the_status_page_is_for_administrators(owner, job):
     assert not any_worker_alive()
     assert "No worker is running" in page.text
     assert page.context["lanes"]["short"]["waiting"] == 1
+
+
+def test_starting_more_jobs_takes_no_more_queries(job, project, django_assert_max_num_queries):
+    bare_videos(project, 20)
+    with django_assert_max_num_queries(7):
+        start_jobs(project.videos.all())
+    assert Job.objects.get(pk=job.pk).state == "cancelled"
+    started = project.videos.filter(job__state="queued", job__subject_id=F("pk"))
+    assert started.count() == 21

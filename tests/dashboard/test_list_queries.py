@@ -6,7 +6,7 @@ from dashboard.projects.models import Role
 from dashboard.runs.actions import repeat
 from dashboard.teams.invitations import invite
 from dashboard.upkeep.bin import bin_project
-from dashboard.videos.library import add_tags
+from dashboard.videos.tags import add_tags
 from tests.dashboard.conftest import person, run_jobs
 from tests.dashboard.teamwork import label
 from tests.dashboard.who_may import READS

@@ -151,3 +151,10 @@ def test_next_goes_to_what_is_left_for_this_person(project, owner):
     for video in (c, d):
         set_reviewed(video, owner.user, True)
     assert next_after(a) == project.get_absolute_url()
+
+    # A settled video needs nobody, unless it is still on their list.
+    set_reviewed(c, owner.user, False)
+    c.reviews.create(author=owner.user, agreed=True)
+    assert next_after(a) == project.get_absolute_url()
+    c.assignees.add(owner.user)
+    assert next_after(a) == c.get_absolute_url()

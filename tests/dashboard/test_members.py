@@ -6,7 +6,7 @@ from dashboard.labels.truth import truths
 from dashboard.projects.models import Role
 from dashboard.teams.assignments import Assignment
 from dashboard.teams.invitations import invite
-from dashboard.videos.library import add_tags
+from dashboard.videos.tags import add_tags
 from tests.dashboard.teamwork import bare_videos, label
 
 

@@ -22,6 +22,8 @@ from dashboard.runs.documents import run_json
 from dashboard.runs.models import Run
 from dashboard.videos import library
 from dashboard.videos.models import Video
+from dashboard.videos.processing import apply_mask
+from dashboard.videos.tags import add_tags
 from tests.conftest import SMALL
 from tests.dashboard.conftest import run_jobs
 from tests.dashboard.run_fixtures import finish, submit
@@ -82,7 +84,7 @@ def test_a_run_stays_whole_and_says_what_changed(owner, project, marked, run):
     add_mark(marked["scatter"], owner.user, Event(30))
     Video.objects.filter(pk=marked["quiet"].pk).delete()
     mask = project.masks.create(name="Clock", polygons=[[[0, 0], [0.2, 0], [0, 0.2]]])
-    library.apply_mask(project.videos.filter(name="late.mp4"), mask)
+    apply_mask(project.videos.filter(name="late.mp4"), mask)
     page = owner.get(run.get_absolute_url()).text
     assert "The marks changed on gate.mp4." in page
     assert "quiet.mp4 would no longer be scored." in page
@@ -118,8 +120,8 @@ def test_a_corrected_frame_rate_is_noticed(owner, project, marked, run):
 
 
 def test_bad_input_is_refused_before_any_job(owner, project, marked):
-    library.add_tags([marked["scatter"]], ["alone"])
-    library.add_tags([marked["quiet"]], ["calm"])
+    add_tags([marked["scatter"]], ["alone"])
+    add_tags([marked["quiet"]], ["calm"])
     store_counts(marked["late"], {0: 4})
     many = ",".join(map(str, range(5, 300)))
     for changes, message in [
@@ -129,7 +131,7 @@ def test_bad_input_is_refused_before_any_job(owner, project, marked):
         ({"trit-tolerance-grid": "2, x"}, "Tolerance, T must be a number"),
         ({"trit-length-grid": "3 4"}, "No point of the grid is possible."),
         ({"counter": "manual"}, "late.mp4 (its manual counts are unfinished: 1 of"),
-        ({"strict-after": "-1"}, "The time after an onset must be from 0"),
+        ({"strict_after": "-1"}, "The time after an onset must be from 0"),
         ({"period_s": "nan"}, "Seconds between samples: Enter a number."),
         ({"quiet_bins": "81"}, "a quiet bin must be from 0 to 80"),
     ]:
@@ -166,7 +168,7 @@ def test_a_job_left_with_too_few_videos_fails_and_says_why(owner, project, marke
 
 def test_another_sampling_is_counted_and_can_become_the_default(owner, project, marked):
     changes = {"detector": "trit", "stride": "6", "direction": "break-up", "quiet_bins": "small"}
-    run = finish(owner, project, changes | {"strict-after": "9"})
+    run = finish(owner, project, changes | {"strict_after": "9"})
     video = owner.get(f"/runs/{run.pk}/videos/{marked['late'].pk}/?protocol=strict").json()
     assert (video["stride"], video["onsets_s"], video["protocol"]["after_s"]) == (6, [20], 9)
     assert len(video["settings"]["quiet_bins"]) == 8
@@ -214,8 +216,8 @@ def test_the_papers_tables(owner, project, marked, add_video, tmp_path):
     assert "not tagged frontal or lateral" in owner.post(start, follow=True).text
     assert not Run.objects.exists()
 
-    library.add_tags([marked["scatter"], marked["quiet"]], ["frontal"])
-    library.add_tags([marked["late"], early], ["lateral"])
+    add_tags([marked["scatter"], marked["quiet"]], ["frontal"])
+    add_tags([marked["late"], early], ["lateral"])
     url = owner.post(start).url
     assert "Waiting for a worker" in owner.get(url).text
     run_jobs()

@@ -15,6 +15,7 @@ from dashboard.sharing.guard import LIMITS
 from dashboard.sharing.latex import escaped
 from dashboard.sharing.models import Link
 from dashboard.videos import library
+from dashboard.videos.tags import add_tags
 from tests.dashboard.run_fixtures import finish
 from tests.dashboard.run_fixtures import marked as marked
 from tests.dashboard.run_fixtures import run as run
@@ -48,7 +49,7 @@ def test_a_link_shows_scores_and_no_footage(owner, visitor, marked, run):
 
 
 def test_footage_is_limited_to_the_runs_own_videos(owner, visitor, project, marked):
-    library.add_tags([marked["late"]], ["shown"])
+    add_tags([marked["late"]], ["shown"])
     run = finish(owner, project, {"tune": "none", "tags": "shown"})
     url = share(owner, run, with_footage="on")
     shown, other = (f"{url}videos/{marked[name].pk}/" for name in ("late", "quiet"))
@@ -112,7 +113,7 @@ def test_downloads_agree_with_the_page_and_carry_chance(viewer, run):
 
 def test_names_stay_text(owner, visitor, project, marked):
     library.rename(marked["late"], HOSTILE)
-    library.add_tags([marked["late"]], [HOSTILE])
+    add_tags([marked["late"]], [HOSTILE])
     add_mark(marked["late"], owner.user, Event(60, label="</script><b onclick=x>"))
     run = finish(owner, project, {"tune": "none"})
     downloads = f"/runs/{run.pk}/downloads"

@@ -71,8 +71,9 @@ def test_an_upload_cut_off_after_its_last_byte_is_finished_on_resuming(owner, pr
     assert Video.objects.get().original.read_bytes() == b"abc"
 
 
-def test_the_same_content_is_stored_once(owner, project, media):
-    upload(owner, project, "a.mp4", b"abc")
+def test_the_same_content_is_stored_once(owner, project, media, django_capture_on_commit_callbacks):
+    with django_capture_on_commit_callbacks(execute=True):
+        upload(owner, project, "a.mp4", b"abc")
     assert upload(owner, project, "b.mp4", b"abc") == {"video": "a.mp4", "duplicate": True}
     elsewhere = create_project(owner.user, "South gate")
     assert upload(owner, elsewhere, "c.mp4", b"abc") == {"video": "c.mp4", "duplicate": False}

@@ -1,8 +1,8 @@
 import pytest
 
 from dashboard.exchange.models import LabelImport
-from dashboard.videos.library import add_tags
 from dashboard.videos.models import Tag
+from dashboard.videos.tags import add_tags
 from tests.dashboard.test_label_exchange import hand_in
 
 

@@ -23,6 +23,7 @@ from dashboard.runs.recipe import recipe_for
 from dashboard.teams.invitations import invite
 from dashboard.upkeep.bin import bin_project, bin_videos
 from dashboard.videos import library, uploads
+from dashboard.videos.tags import add_tags
 from tests.dashboard.conftest import person, run_jobs
 from tests.dashboard.teamwork import JSON, bare_videos, label
 
@@ -71,7 +72,7 @@ class World:
         project.name, project.classes = text, [text]
         project.save()
         library.rename(video, text.replace("/", "") + ".mp4")
-        library.add_tags([video], [text])
+        add_tags([video], [text])
         project.masks.create(name=text, polygons=[[[0, 0], [0.1, 0], [0, 0.1]]])
 
     def _label(self):

@@ -21,6 +21,7 @@ from dashboard.projects.lookup import account_named, owned_or_new_project
 from dashboard.projects.models import Project
 from dashboard.videos import library
 from dashboard.videos.models import State, Video
+from dashboard.videos.processing import give_rate
 
 POLL_S = 0.1
 
@@ -124,11 +125,10 @@ def _files_in(paths: list[Path]) -> Iterator[Path]:
 def _add(project: Project, path: Path, fps: float | None) -> Entry:
     try:
         video, is_new = library.add_file(project, path, fps)
+        if fps and video.state == State.NEEDS_RATE:
+            give_rate(video, fps)
     except InputError as error:
         return Entry(path.name, refusal=str(error))
-    if fps and video.state == State.NEEDS_RATE:
-        Video.objects.filter(pk=video.pk).update(given_fps=fps)
-        library.start_job(video)
     return Entry(path.name, video, is_new)
 
 

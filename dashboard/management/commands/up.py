@@ -8,9 +8,7 @@ from django.conf import settings
 from django.core.management.base import BaseCommand
 
 from dashboard.accounts.first_account import first_account_path
-from dashboard.jobs.attempts import Attempt
-from dashboard.jobs.launcher import workers
-from dashboard.jobs.models import Job, Worker
+from dashboard.jobs.launcher import resume_interrupted_jobs, workers
 from dashboard.upkeep.serving import listen, sole_use_of_data, stop_on_signals, web_server
 from dashboard.upkeep.upgrade import upgrade
 
@@ -30,7 +28,7 @@ class Command(BaseCommand):
         with suppress(KeyboardInterrupt), sole_use_of_data(), listen(host, port) as listener:
             upgrade()
             if not settings.REDIS_URL:
-                _resume_interrupted_jobs()
+                resume_interrupted_jobs()
             if demo:
                 from dashboard.demo import ensure_demo
 
@@ -39,13 +37,6 @@ class Command(BaseCommand):
             with nullcontext() if no_worker else workers():
                 _open_to_visitors(listener)
                 server.run()
-
-
-def _resume_interrupted_jobs() -> None:
-    """With one computer and the lock on its data, there is no need to wait for leases to end."""
-    Worker.objects.all().delete()
-    for job in Job.objects.filter(state=Job.State.RUNNING):
-        Attempt.latest(job).release()
 
 
 def _open_to_visitors(listener: socket.socket) -> None:
