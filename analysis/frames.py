@@ -8,6 +8,7 @@ import numpy as np
 from analysis.arrays import Floats, Ints
 from analysis.errors import InputError
 
+MIN_FPS, MAX_FPS = 0.001, 1000
 GAP_MIN_S = 2.0
 GAP_MIN_STEPS = 5
 ROUNDING_SLACK_S = 0.001
@@ -16,8 +17,8 @@ TIME_EPSILON_S = 1e-9
 
 
 def check_rate(fps: float) -> None:
-    if not 0 < fps <= 1000:
-        raise InputError(f"The frame rate must be above 0 and at most 1000, not {fps:g}.")
+    if not MIN_FPS <= fps <= MAX_FPS:
+        raise InputError(f"The frame rate must be from {MIN_FPS} to {MAX_FPS}, not {fps:g}.")
 
 
 @dataclass(frozen=True, eq=False)
