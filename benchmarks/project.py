@@ -113,7 +113,7 @@ def _files(users: Interfaces, run_id: int) -> dict[str, Action]:
 def _runs(users: Interfaces, run_id: int) -> dict[str, Action]:
     """From asking for the run to its results."""
     videos = users.site.rows("SELECT id FROM videos_video")
-    alarms = {"detector": "Other", "videos": [{"video": v.id, "alarms_s": [9, 30]} for v in videos]}
+    alarms = {"detector": "Other", "videos": [{"video": v.id, "alarms_s": [1, 9]} for v in videos]}
     starts: dict[str, Action] = {
         "Page: a leave-one-out run": partial(users.page.post, f"/runs/{run_id}/repeat/"),
         "API: a leave-one-out run": partial(users.api, "POST", f"{PROJECT}runs", json={}),
