@@ -4,7 +4,7 @@ from typing import Any, TypeVar
 
 from django.contrib.auth.models import User
 from django.forms import BaseForm
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect
 from django.utils.http import content_disposition_header, url_has_allowed_host_and_scheme
 from pydantic import BaseModel, ValidationError
@@ -36,6 +36,11 @@ def cleaned(form: BaseForm) -> dict[str, Any]:
         field = f"{form[name].label}: " if name in form.fields else ""
         raise InputError(f"{field}{errors[0]}")
     return form.cleaned_data
+
+
+def ticked_ids(sent: QueryDict, name: str) -> list[int]:
+    """Without what cannot be an id: SQLite raises an error on a number past 64 bits."""
+    return [int(text) for text in sent.getlist(name) if text.isdecimal() and len(text) < 19]
 
 
 def json_body(request: HttpRequest, shape: type[Body]) -> Body:

@@ -23,7 +23,7 @@ from dashboard.upkeep.bin import bin_videos
 from dashboard.videos.models import Mask, Tag, Video
 from dashboard.videos.processing import apply_mask, start_jobs
 from dashboard.videos.tags import add_tags, parse_tags, project_tags
-from dashboard.web import Request, cleaned, is_from_script, redirect_back
+from dashboard.web import Request, cleaned, is_from_script, redirect_back, ticked_ids
 
 VIDEOS_PER_PAGE = 50
 STOPPED = (Job.State.FAILED, Job.State.CANCELLED)
@@ -71,6 +71,9 @@ def video_list(request: Request, project_id: int) -> HttpResponse:
         "project": project,
         "page": page,
         "rows": [_row(video, board, scores) for video in page],
+        "to_label": set(
+            _left_for_me(project.videos.all(), request.user).values_list("pk", flat=True)
+        ),
         "scores": scores,
         "busy": busy,
         "no_worker": not any_worker_alive(),
@@ -92,7 +95,7 @@ def act_on_videos(request: Request, project_id: int) -> HttpResponse:
     if given["every_match"]:
         ids = list(_filtered(project, request.user, request.GET).values_list("pk", flat=True))
     else:
-        ids = [int(pk) for pk in request.POST.getlist("video") if pk.isdecimal() and len(pk) < 19]
+        ids = ticked_ids(request.POST, "video")
     videos = project.videos.filter(pk__in=ids)
     if not videos.exists():
         raise InputError("Choose at least one video.")
@@ -128,12 +131,16 @@ def _filtered(project: Project, user: User, query: QueryDict) -> QuerySet[Video]
         case "unreviewed":
             return videos.exclude(pk__in=truths(open_videos(project, user)).by_video)
         case "mine":
-            return left_for(user, videos.filter(assignees=user))
+            return _left_for_me(videos, user)
         case "untagged":
             return videos.filter(tags=None)
         case "stopped":
             return videos.filter(job__state__in=STOPPED)
     return videos
+
+
+def _left_for_me(videos: QuerySet[Video], user: User) -> QuerySet[Video]:
+    return left_for(user, videos.filter(assignees=user))
 
 
 def _row(video: Video, board: Scoreboard, scores: MethodScores) -> dict[str, Any]:

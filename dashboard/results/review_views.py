@@ -43,6 +43,7 @@ def review_queue(request: Request, project_id: int) -> HttpResponse:
         "method": method,
         "methods": methods_of(project),
         "has_videos": bool(board.videos),
+        "counting": sum(bool(video.job and video.job.is_active) for video in board.videos),
         "queue": {
             "moments": page.object_list,
             "left_elsewhere": sum(n // MOMENTS_PER_PAGE + 1 != page.number for n in undecided),

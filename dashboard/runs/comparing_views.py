@@ -19,7 +19,7 @@ from dashboard.runs.comparison import compare, rescored_table
 from dashboard.runs.page import VIDEOS_PER_PAGE
 from dashboard.runs.paper import omissions, paper_tables, start_paper_tables
 from dashboard.runs.staleness import why_out_of_date
-from dashboard.web import Request
+from dashboard.web import Request, ticked_ids
 
 COUNTED_PER_PAGE = 40
 
@@ -27,10 +27,10 @@ COUNTED_PER_PAGE = 40
 @require_safe
 def compare_runs(request: Request, project_id: int) -> HttpResponse:
     project = fetch(request.user, Project, Role.VIEWER, pk=project_id)
-    asked = set(request.GET.getlist("run"))
-    if len(asked) != 2 or not all(text.isdecimal() and len(text) < 19 for text in asked):
+    asked = set(ticked_ids(request.GET, "run"))
+    if len(asked) != 2:
         raise InputError("Tick exactly two runs to compare.")
-    first, second = (fetch_run(request.user, run_id) for run_id in sorted(map(int, asked)))
+    first, second = (fetch_run(request.user, run_id) for run_id in sorted(asked))
     if {first.project, second.project} != {project}:
         raise Http404
     # One name for both, so that neither falls back on a protocol of its own.

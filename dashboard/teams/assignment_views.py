@@ -18,7 +18,7 @@ from dashboard.projects.models import Project, Role
 from dashboard.teams import assignments
 from dashboard.videos.models import Video
 from dashboard.videos.tags import project_tags
-from dashboard.web import Request, cleaned
+from dashboard.web import Request, cleaned, ticked_ids
 
 VIDEOS_PER_PAGE = 100
 TAGGED = "tag:"
@@ -41,17 +41,16 @@ class AssignmentForm(forms.Form):
             memberships__project=project, memberships__role__gte=Role.LABELLER
         )
         self.fields["scope"] = forms.ChoiceField(label="Videos", choices=scopes)
-        self.fields["video"] = forms.ModelMultipleChoiceField(project.videos.all(), required=False)
-        self.fields["people"] = forms.ModelMultipleChoiceField(
-            labellers.order_by("username"),
+        self.fields["people"] = forms.MultipleChoiceField(
+            choices=list(labellers.order_by("username").values_list("pk", "username")),
             widget=forms.CheckboxSelectMultiple,
             error_messages={"required": "choose at least one."},
         )
 
-    def videos(self) -> QuerySet[Video]:
+    def videos(self, ticked: list[int]) -> QuerySet[Video]:
         videos, scope = self.project.videos.all(), self.cleaned_data["scope"]
         if scope == "ticked":
-            return videos.filter(pk__in=self.cleaned_data["video"])
+            return videos.filter(pk__in=ticked)
         if scope == "unassigned":
             return videos.filter(assignees=None)
         return videos if scope == "all" else videos.filter(tags__name=scope.removeprefix(TAGGED))
@@ -82,7 +81,8 @@ def _people_of(video: Video) -> list[tuple[str, bool]]:
 def _act(request: Request, project: Project) -> HttpResponse:
     form = AssignmentForm(project, request.POST)
     asked = cleaned(form)
-    videos, people = form.videos(), list(asked["people"])
+    videos = form.videos(ticked_ids(request.POST, "video"))
+    people = list(User.objects.filter(pk__in=asked["people"]).order_by("username"))
     if not (count := videos.count()):
         raise InputError("That choice holds no video.")
     match asked["action"]:

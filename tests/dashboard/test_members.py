@@ -16,8 +16,8 @@ def member_url(project, client, action):
 
 @pytest.fixture
 def assign(owner, project):
-    def assign(action, *people, scope="all", **more):
-        asked = {"action": action, "scope": scope, "people": [each.user.pk for each in people]}
+    def assign(action, *chosen, scope="all", **more):
+        asked = {"action": action, "scope": scope, "people": [each.user.pk for each in chosen]}
         url = f"/projects/{project.pk}/team/assignments/"
         return owner.post(url, asked | more, follow=True).text
 
@@ -89,6 +89,11 @@ def test_only_those_who_can_label_get_videos(assign, project, viewer, outsider):
     assign("assign", viewer)
     assign("assign", outsider)
     assert not Assignment.objects.exists()
+
+
+def test_a_number_too_large_to_be_an_id_is_refused(assign, labeller):
+    assert "holds no video" in assign("assign", labeller, scope="ticked", video=10**30)
+    assert "valid choice" in assign("assign", people=10**30)
 
 
 def test_each_person_sees_what_is_left(assign, project, labeller, video):

@@ -1,6 +1,7 @@
 from analysis.events import Event
 from dashboard.labels.marks import add_mark, change_mark
 from dashboard.labels.models import Mark
+from dashboard.videos.library import add_file
 
 
 def queue(client, project):
@@ -75,3 +76,8 @@ def test_missed_onsets_are_in_the_queue(owner, project, video):
 def test_an_alarm_that_is_gone_cannot_be_confirmed(owner, project, video):
     item = queue(owner, project)[0] | {"frame": 1}
     assert "no longer has an alarm" in answer(owner, item, "confirm").json()["error"]
+
+
+def test_the_queue_says_how_many_videos_are_still_being_counted(owner, project, video, clips):
+    add_file(project, clips["quiet"])
+    assert owner.get(f"/projects/{project.pk}/review/").context["counting"] == 1

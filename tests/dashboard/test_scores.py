@@ -155,3 +155,10 @@ def test_a_blind_labeller_sees_no_results_until_they_finish(owner, labeller, pro
     assert labeller.get(project.get_absolute_url()).context["rows"][0]["withheld"]
     set_reviewed(video, labeller.user, True)
     assert results(labeller, video, "counts")["counts"]
+
+
+def test_a_frame_step_alone_can_become_the_default_but_not_an_impossible_one(owner, project):
+    for stride in 20, 10**30:
+        owner.post(f"/projects/{project.pk}/method/?stride={stride}")
+        project.refresh_from_db()
+        assert project.stride == 20
