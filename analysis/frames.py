@@ -8,7 +8,7 @@ import numpy as np
 from analysis.arrays import Floats, Ints
 from analysis.errors import InputError
 
-MIN_FPS, MAX_FPS = 0.001, 1000
+MIN_FPS, MAX_FPS = 0.0001, 1000
 GAP_MIN_S = 2.0
 GAP_MIN_STEPS = 5
 ROUNDING_SLACK_S = 0.001
