@@ -98,12 +98,17 @@ class VideoInfo:
             facts = json.loads(stored["facts"].item())
             facts["warnings"] = tuple(Notice(*notice) for notice in facts["warnings"])
             facts["orientation"] = Orientation(*facts["orientation"])
-            timed = "times_s" in stored
             return cls(
-                table=FrameTable(stored["times_s"], float(stored["duration_s"])) if timed else None,
+                table=stored_table(path) if "times_s" in stored else None,
                 index=PacketIndex(*(stored[name] for name in PacketIndex._fields)),
                 **facts,
             )
+
+
+def stored_table(path: Path) -> FrameTable:
+    """The table of a saved `VideoInfo`, without the cost of reading the rest."""
+    with np.load(path) as stored:
+        return FrameTable(stored["times_s"], float(stored["duration_s"]))
 
 
 def check_duration(duration_s: float, subject: str) -> None:

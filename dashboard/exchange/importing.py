@@ -1,7 +1,7 @@
 """What a label file would change in one person's marks, and then changing exactly that."""
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -10,7 +10,9 @@ from django.db import transaction
 
 from analysis.errors import InputError
 from analysis.events import Event
+from analysis.frames import FrameTable
 from analysis.label_formats import LabelFile
+from analysis.label_formats.names import match_names
 from analysis.label_formats.placing import place
 from dashboard.labels.marks import add_marks, change_mark, set_reviewed
 from dashboard.labels.models import Mark, Review
@@ -71,19 +73,33 @@ class Plan:
         return "" if self.changes else "It names no video that is ready in this project."
 
 
+@dataclass
+class _Tables(Mapping[str, FrameTable | None]):
+    """Opened one at a time: together, those of a thousand hours would take a gigabyte."""
+
+    videos: Mapping[str, Video]
+
+    def __getitem__(self, name: str) -> FrameTable | None:
+        return self.videos[name].table if self.videos[name].is_playable else None
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.videos)
+
+    def __len__(self) -> int:
+        return len(self.videos)
+
+
 def plan_import(
     project: Project, user: User, label_file: LabelFile, videos: Mapping[str, Video] | None = None
 ) -> Plan:
     """`videos` are those that the file may mean, by name. By default, all of the project's."""
     if videos is None:
         videos = {video.name: video for video in project.videos.select_related("job")}
-    # Names are matched first, so that only the tables of the videos in the file are opened.
-    matches = place(label_file, dict.fromkeys(videos)).matches
+    matches, _ = match_names(label_file.videos, videos)
     named = {name: videos[name] for name in matches.values()}
     if waiting_for := [name for name, video in named.items() if video.state == State.PREPARING]:
         return Plan(waiting_for=waiting_for)
-    tables = {name: video.table for name, video in named.items() if video.is_playable}
-    placement = place(label_file, dict.fromkeys(videos) | tables)
+    placement = place(label_file, _Tables(videos))
 
     own = {"video__project": project, "author": user, "agreed": False}
     reviewed = set(Review.objects.filter(**own).values_list("video_id", flat=True))

@@ -127,7 +127,7 @@ class Video(models.Model):
 
     @property
     def table(self) -> FrameTable:
-        return self.info.timed()
+        return storage.load_table(self.folder)
 
 
 class Upload(models.Model):

@@ -12,7 +12,8 @@ from pathlib import Path
 
 from django.conf import settings
 
-from analysis.video.info import VideoInfo
+from analysis.frames import FrameTable
+from analysis.video.info import VideoInfo, stored_table
 
 INFO = "info.npz"
 BROWSER_COPY = "copy.mp4"
@@ -34,9 +35,13 @@ def derived_dir(sha256: str, given_fps: float | None) -> Path:
     return footage_dir() / sha256 / (f"{given_fps!r}-fps" if given_fps else "own-rate")
 
 
-@lru_cache(maxsize=8)
 def load_info(folder: Path) -> VideoInfo:
     return VideoInfo.load(folder / INFO)
+
+
+@lru_cache(maxsize=8)
+def load_table(folder: Path) -> FrameTable:
+    return stored_table(folder / INFO)
 
 
 def publish(finished: Path, target: Path) -> None:
