@@ -20,7 +20,7 @@ DEFAULT_COUNTER = "blobs"
 MOTION = "motion"
 METERS = {
     **COUNTERS,
-    MOTION: Meter("Motion", 1, _on_demand("analysis.motion:read_motion")),
+    MOTION: Meter("Motion", 2, _on_demand("analysis.motion:read_motion")),
 }
 
 

@@ -44,7 +44,8 @@ class Crowd:
         left = pair.changed & pair.differs(pair.before, pair.background)
         changed_cells = _cells(pair.changed)
         changed_before, self._changed_before = self._changed_before, changed_cells
-        if not (left.any() and _is_crowd(arrived)):
+        steps = find_steps(pair, arrived, left) if _is_crowd(arrived) else None
+        if steps is None:
             self._changed_before = None
             return None
         # The first step after stillness may be a frozen picture catching up.
@@ -52,7 +53,7 @@ class Crowd:
             return None
 
         per_step = STEP_S / pair.elapsed_s
-        votes, pace, heading = _per_cell(find_steps(pair, arrived, left), arrived, per_step)
+        votes, pace, heading = _per_cell(steps, arrived, per_step)
         haste = votes * self._places.excess(pace, votes, pair.elapsed_s)
         local_haste = _blurred(haste, 2)
         lasting_change = np.minimum(changed_cells, changed_before)
@@ -71,6 +72,8 @@ class Crowd:
 
 
 class _FadingMean:
+    """A mean in which a reading's weight falls by e every `memory_s`."""
+
     def __init__(self, memory_s: float) -> None:
         self._memory_s = memory_s
         self._total: Plane | float = 0.0
@@ -91,13 +94,16 @@ class _UsualPaces:
         self._waiting: deque[Plane] = deque()
 
     def excess(self, pace: Plane, votes: Plane, elapsed_s: float) -> Plane:
+        """By cell, how far `pace` is above the usual. It joins the usual after a lag."""
         self._waiting.append(np.dstack([pace * votes, votes]))
         while len(self._waiting) > math.ceil(PLACE_LAG_S / elapsed_s) + 1:
             self._waiting.popleft()
         seen = self._mean.add(self._waiting[0], elapsed_s)
         # Distance from the camera changes up the picture far more than across it.
-        nearby = cv2.GaussianBlur(seen, (0, 0), sigmaX=6, sigmaY=1.2) + seen.mean(axis=(0, 1)) / 10
-        return np.asarray(pace - nearby[..., 0] / nearby[..., 1])
+        nearby = cv2.GaussianBlur(seen, (0, 0), sigmaX=6, sigmaY=1.2)
+        # Where few have walked, the whole picture's pace stands in.
+        paces, weights = cv2.split(nearby + np.array(cv2.mean(seen)[:2], np.float32) / 10)
+        return np.asarray(pace - paces / weights)
 
 
 def _is_crowd(arrived: Bools) -> bool:
@@ -125,18 +131,21 @@ def _per_cell(found: Steps, arrived: Bools, per_step: float) -> tuple[Plane, Pla
     patches = sums[..., 0]
     means = np.divide(sums[..., 1:], np.maximum(sums[..., :1], 1), dtype=np.float32)
     heading = means[..., 1:] / np.maximum(np.linalg.norm(means[..., 1:], axis=2, keepdims=True), 4)
-    share_per_patch = float(arrived.mean()) * patches.size / len(x)
+    share_per_patch = int(np.count_nonzero(arrived)) / arrived.size * patches.size / len(x)
     return _votes(patches * share_per_patch), means[..., 0], heading
 
 
 def _flow_px(pair: Pair, changed_cells: Plane) -> float:
-    lengths = _cells(cv2.magnitude(*cv2.split(pair.flow)) * pair.changed)
-    return float(np.average(lengths / (changed_cells + 1e-6), weights=_votes(changed_cells)))
+    """The mean length of the changed pixels' flow, with each cell counting by its vote."""
+    lengths = _cells(np.abs(pair.flow.view(np.complex64)[..., 0]) * pair.changed)
+    votes = _votes(changed_cells)
+    return float(np.vdot(votes, lengths / (changed_cells + 1e-6)) / votes.sum())
 
 
 def _convergence(heading: Plane) -> Plane:
-    smooth = _blurred(heading, 2.5)
-    outflow = np.gradient(smooth[..., 0], axis=1) + np.gradient(smooth[..., 1], axis=0)
+    """Minus the divergence, for the cells away from the edge."""
+    x, y = cv2.split(_blurred(heading, 2.5))
+    outflow = (cv2.Sobel(x, -1, 1, 0, ksize=1) + cv2.Sobel(y, -1, 0, 1, ksize=1)) / 2
     # People who come into view would seem to converge on the frame's edge.
     rows, columns = (side // 7 for side in outflow.shape)
     return np.asarray(-outflow[rows : -rows or None, columns : -columns or None])

@@ -4,6 +4,7 @@ from enum import Enum, auto
 
 import cv2
 import numpy as np
+from cv2.typing import MatLike
 
 from analysis.meters import Sample
 from analysis.motion.view import Pair
@@ -11,7 +12,8 @@ from analysis.motion.view import Pair
 # Past this change in brightness or noise, other things are visible than before.
 VISIBILITY_RATIO = 1.5
 NOISE_MEMORY_S = 10.0
-# At a cut the mismatch rises by half and this much more, then falls below a share of its peak.
+# At a cut the mismatch grows by this ratio and this much more, then falls to a share of its peak.
+CUT_RATIO = 1.5
 CUT_MISMATCH = 0.2
 CUT_RECOVERY = 0.8
 
@@ -31,7 +33,7 @@ class UpsetWatch:
         self._cut_if_below = -np.inf
 
     def judge(self, sample: Sample, pair: Pair) -> Upset:
-        mismatch, least_change = _mismatch(pair), float(pair.least_change.mean())
+        mismatch, least_change = _mismatch(pair), cv2.mean(pair.least_change)[0]
         is_relit = (
             not 1 / VISIBILITY_RATIO < _brightness(sample) / self._brightness < VISIBILITY_RATIO
         )
@@ -39,7 +41,7 @@ class UpsetWatch:
         if is_relit or is_clearer or mismatch < self._cut_if_below:
             return Upset.NEW_VIEW
 
-        is_jump = mismatch > 1.5 * self._mismatch + CUT_MISMATCH
+        is_jump = mismatch > CUT_RATIO * self._mismatch + CUT_MISMATCH
         self._cut_if_below = CUT_RECOVERY * mismatch if is_jump else -np.inf
         self._mismatch = mismatch
         share = min(pair.elapsed_s / NOISE_MEMORY_S, 1) if self._least_change else 1
@@ -58,5 +60,9 @@ def _mismatch(pair: Pair) -> float:
         for tones in (pair.now, pair.before)
     )
     # About one minus their correlation, except that it stays small for plain pictures.
-    layout = (now - before).var() / (now.var() + before.var() + 0.02)
+    layout = _variance(now - before) / (_variance(now) + _variance(before) + 0.02)
     return float(np.count_nonzero(pair.changed) / pair.now.size + layout)
+
+
+def _variance(tones: MatLike) -> float:
+    return float(cv2.meanStdDev(tones)[1].item() ** 2)

@@ -46,8 +46,8 @@ class Pair:
 
     def unexplained(self) -> Bools:
         """Where moving `before` along the flow does not give `now`."""
-        x, y = cv2.split(_places(self.now.shape) + self.flow)
-        moved = cv2.remap(self.before, x, y, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)
+        origins = _places(self.now.shape) + self.flow
+        moved = cv2.remap(self.before, origins, None, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)  # type: ignore[call-overload]
         return self.differs(self.now, np.asarray(moved))
 
 
@@ -63,7 +63,8 @@ class View:
 
     def advance(self, sample: Sample) -> Pair:
         now, brightness = _tones(sample.grey)
-        relit = np.median((now - self._tones)[::3, ::3])
+        # Most of the picture is still, so its middle change is the change of exposure.
+        relit = _ranked(now[::3, ::3] - self._tones[::3, ::3], 1 / 2)
         before, background = self._tones + relit, self._background + relit
         least_change = np.maximum(NOISE_DEVIATIONS * _noise(now, before, brightness), LEAST_CHANGE)
         flow = self._flow(now, before)
@@ -112,30 +113,34 @@ def _without_move(pair: Pair, tones: Plane, move: NDArray[Any]) -> Plane | None:
 
 def _tones(grey: Grey) -> tuple[Plane, Plane]:
     """The tones, and the lifted brightness that they were made from."""
-    small = resized(grey, WORKING_PIXELS).astype(np.float32)
-    mean = max(float(small.mean()), 1.0)
+    small = resized(grey, WORKING_PIXELS)
+    mean = max(cv2.mean(small)[0], 1.0)
     brightness = small + np.float32(BLACK_LIFT * mean)
     return np.log(brightness / np.float32(mean)), brightness
 
 
 def _noise(now: Plane, before: Plane, brightness: Plane) -> Plane:
     """The deviation of the change in tone that sensor noise alone makes, at each pixel."""
-    here, below = np.s_[:-1:3, :-1:3], np.s_[1::3, :-1:3]
-    across = np.diff(brightness, axis=1, append=brightness[:, -1:])
+    here = np.s_[:-1:3, :-1:3]
+    across = brightness[:-1:3, 1::3] - brightness[here]
+    across_below = brightness[1::3, 1::3] - brightness[1::3, :-1:3]
     # Masked and burnt-out regions are flat, and have no noise to measure.
-    live = across[here] != 0
+    live = across != 0
     # Motion inflates the first estimate and texture the second, but noise shows in both.
-    in_time = _quiet_deviation(((now - before) * brightness)[here][live])
-    in_space = _quiet_deviation((across[here] - across[below])[live])
+    in_time = _quiet_deviation(((now[here] - before[here]) * brightness[here])[live])
+    in_space = _quiet_deviation((across - across_below)[live])
     return np.float32(max(min(in_time, in_space), 1)) / brightness
 
 
 def _quiet_deviation(differences: Plane) -> float:
     """Judged by the smallest quarter, which for normal noise lies within 0.32 deviations."""
-    if not differences.size:
-        return 0.0
-    quarter = differences.size // 4
-    return float(np.partition(np.abs(differences), quarter)[quarter]) / 0.32
+    return _ranked(np.abs(differences), 1 / 4) / 0.32 if differences.size else 0.0
+
+
+def _ranked(values: Plane, share: float) -> float:
+    """The value that this share of them lie below. `np.quantile` takes several times as long."""
+    rank = int(share * values.size)
+    return float(np.partition(values, rank, axis=None)[rank])
 
 
 @lru_cache(maxsize=4)
