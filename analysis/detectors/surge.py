@@ -22,7 +22,7 @@ NO_CROWD = "No crowd moved for long enough to learn what is usual, so there can 
 
 def _weight(name: str, title: str) -> Parameter:
     """A rush counts for 1. The other patterns are local, and ordinary life has more of them."""
-    return Parameter(name, title, 0.8, (0, 10), (0, 2), 0.05, grid=(0.8, 1), detail=True)
+    return Parameter(name, title, 0.8, (0, 10), (0, 2), 0.05, detail=True)
 
 
 class Surge(Detector):
@@ -37,14 +37,13 @@ class Surge(Detector):
             allowed=(0, 10),
             slider=(0, 10),
             step=0.5,
+            # The only axis: with a few dozen onsets, more of them would fit chance.
             grid=(3, 4, 5, 6, 7, 8),
         ),
         _weight("dash", "Weight of a dash"),
         _weight("gathering", "Weight of a gathering"),
         Parameter("memory_s", "Memory in seconds", 120, (5, 3600), (10, 600), 10, detail=True),
-        Parameter(
-            "hold_off_s", "Hold-off in seconds", 3, (0, 3600), (0, 60), 1, grid=(3, 10), detail=True
-        ),
+        Parameter("hold_off_s", "Hold-off in seconds", 3, (0, 3600), (0, 60), 1, detail=True),
     )
 
     def source(self, counter: str) -> str:

@@ -52,6 +52,7 @@ def weigh(signals: Signals, memory_s: float) -> Evidence:
     clock_s = np.cumsum(times_s[busy] - times_s[busy - 1])
     starts = np.searchsorted(busy, view_starts[busy])
 
+    # A rise must show in two readings running: each is averaged with the one before it.
     earlier = np.searchsorted(clock_s, clock_s - LEAST_STEP_S, side="right") - 1
     now, before = logs[:, busy], logs[:, busy[np.maximum(earlier, starts)]]
     steady = np.minimum((now + before) / 2, np.minimum(now, before) + LONE_RISE)

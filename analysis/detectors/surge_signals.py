@@ -13,6 +13,7 @@ TITLES = {
 }
 # True on the first sample, and after a gap, a cut or a large change of light.
 NEW_VIEW = "new_view"
+# Pictures closer in time than this differ too little to show a step.
 LEAST_STEP_S = 0.35
 
 
