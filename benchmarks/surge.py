@@ -3,13 +3,16 @@
 import time
 import timeit
 from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
+from multiprocessing import get_context
 from pathlib import Path
 from typing import NamedTuple
 
 import cv2
 import numpy as np
 
+from analysis.cores import thread_count
 from analysis.detectors.surge import Surge
 from analysis.detectors.surge_signals import NEW_VIEW
 from analysis.evaluation import by_class, totals
@@ -37,6 +40,7 @@ PAPER_SIZE = 554, 235
 
 class Clip(NamedTuple):
     path: Path
+    table: FrameTable
     onsets: Sequence[Onset]
 
 
@@ -48,6 +52,9 @@ class Copy(NamedTuple):
     skipped_s: float = 0
     longest_lead_in_s: float = np.inf
     least_fps: float = 0
+
+    def alters(self, clip: Clip) -> bool:
+        return round(1 / clip.table.step_s, 2) >= self.least_fps
 
 
 COPIES = (
@@ -66,22 +73,25 @@ COPIES = (
 
 def measure() -> Iterator[Figure]:
     clips = [
-        Clip(path, panics)
+        clip._replace(onsets=panics)
         for name in ("med", "umn", "normal")
-        for path, onsets in _clips(name)
-        if (panics := [onset for onset in onsets if onset.label == "panic"])
-        or path.stem in NORMAL_CLIPS
+        for clip in _clips(name)
+        if (panics := [onset for onset in clip.onsets if onset.label == "panic"])
+        or clip.path.stem in NORMAL_CLIPS
     ]
-    originals = [_outcome(clip) for clip in clips]
-    yield from _figures("Original", originals)
-    for copy in COPIES:
-        outcomes = [
-            _outcome(_copied(clip, copy)) if _fps(clip) >= copy.least_fps else original
-            for clip, original in zip(clips, originals, strict=True)
-        ]
-        yield from _figures(copy.name.capitalize(), outcomes)
+    # Nothing is timed here, so the clips share the cores. A fork could hang in OpenCV.
+    with ProcessPoolExecutor(thread_count(), get_context("spawn")) as pool:
+        originals = [pool.submit(_outcome, clip.path, clip.onsets) for clip in clips]
+        rows = {"Original": originals}
+        for copy in COPIES:
+            rows[copy.name.capitalize()] = [
+                pool.submit(_outcome_of_copy, clip, copy) if copy.alters(clip) else original
+                for clip, original in zip(clips, originals, strict=True)
+            ]
+        for name, outcomes in rows.items():
+            yield from _figures(name, [outcome.result() for outcome in outcomes])
 
-    (fight,) = map(_outcome, _clips("med-full-rate"))
+    (fight,) = (_outcome(clip.path, clip.onsets) for clip in _clips("med-full-rate"))
     detail = f"fight at {fight.onsets_s[0]:.1f} s; alarms at {np.round(fight.alarms_s, 1)} s"
     yield Figure("MED 013 at its full rate: alarms", len(fight.alarms_s), "", detail=detail)
     yield from _costs(clips[0].path)
@@ -92,32 +102,30 @@ def _clips(name: str) -> list[Clip]:
     labels = read_label_file(path / "labels.csv")
     folder = Folder(path, labels.videos)
     folder.probe()
-    return [Clip(path / truth.video, truth.onsets) for truth in folder.truths(labels)]
+    return [
+        Clip(path / video, probe(path / video).timed(), onsets)
+        for video, onsets, _ in folder.truths(labels)
+    ]
 
 
-def _fps(clip: Clip) -> float:
-    return round(1 / probe(clip.path).timed().step_s, 2)
-
-
-def _copied(clip: Clip, copy: Copy) -> Clip:
-    table = probe(clip.path).timed()
+def _outcome_of_copy(clip: Clip, copy: Copy) -> Outcome:
     starts_s = [onset.time_s - copy.longest_lead_in_s for onset in clip.onsets]
-    first = int(np.searchsorted(table.times_s, max(copy.skipped_s, *starts_s, 0)))
+    first = int(np.searchsorted(clip.table.times_s, max(copy.skipped_s, *starts_s, 0)))
     filters = f"trim=start_frame={first},setpts=PTS-STARTPTS,{copy.filter}"
     x264 = "-c:v", "libx264", "-preset", "superfast", "-pix_fmt", "yuv420p"
     name = f"surge-{copy.name}-{clip.path.stem}.mp4"
     path = made(name, "-i", clip.path, "-vf", filters, "-fps_mode", "passthrough", *x264)
-    start_s = table.times_s[first]
-    return Clip(path, [Onset(time_s - start_s, label) for time_s, label in clip.onsets])
+    start_s = clip.table.times_s[first]
+    return _outcome(path, [Onset(time_s - start_s, label) for time_s, label in clip.onsets])
 
 
 def _signals(path: Path) -> Signals:
     return measure_video(path, probe(path), [MOTION], Sampling())[MOTION]
 
 
-def _outcome(clip: Clip) -> Outcome:
-    signals = _signals(clip.path)
-    return Outcome.of(clip.path.name, signals, SURGE.detect(signals, SURGE.settings()), clip.onsets)
+def _outcome(path: Path, onsets: Sequence[Onset]) -> Outcome:
+    signals = _signals(path)
+    return Outcome.of(path.name, signals, SURGE.detect(signals, SURGE.settings()), onsets)
 
 
 def _figures(name: str, outcomes: Sequence[Outcome]) -> Iterable[Figure]:
