@@ -1,28 +1,36 @@
 // Behaviour that any page can ask for with a data attribute.
+// A plain script that holds up the page: a module would run late, and let Delete through unasked.
 
-import { $, $$, toast } from "./common/dom.js";
-import { scriptHeaders } from "./common/http.js";
-
-// data-opens="id" opens a dialog, data-closes closes the one around it, data-copies="text" copies.
+// data-opens="id" opens a dialog, data-closes closes the one around it, data-copies copies the field before it.
 document.addEventListener("click", ({ target }) => {
-  const { opens, copies } = target.closest("[data-opens], [data-copies]")?.dataset ?? {};
+  const { opens } = target.closest("[data-opens]")?.dataset ?? {};
+  const copied = target.closest("[data-copies]")?.previousElementSibling;
   if (opens) document.getElementById(opens).showModal();
-  if (copies) navigator.clipboard?.writeText(copies).then(() => toast("Copied.", "success"));
+  if (copied) copyFrom(copied);
   if (target.closest("[data-closes]")) target.closest("dialog").close();
-  for (const menu of $$("details.menu[open]")) {
-    if (!$("summary", menu).contains(target)) menu.open = false;
+  for (const menu of document.querySelectorAll("details.menu[open]")) {
+    if (!menu.querySelector("summary").contains(target)) menu.open = false;
   }
 });
+
+async function copyFrom(field) {
+  field.select();
+  // A team server that is reached over plain HTTP has no clipboard.
+  const isCopied = await navigator.clipboard?.writeText(field.value).then(() => true, () => false);
+  const { toast } = await import("./common/dom.js");
+  if (isCopied) toast("Copied.", "success");
+  else toast("It is selected: press Ctrl+C to copy it.", "accent");
+}
 
 // data-confirm="question" on a submit button asks before its form is sent.
 document.addEventListener("submit", (event) => {
   const button = event.submitter;
-  const dialog = $("#confirm");
+  const dialog = document.getElementById("confirm");
   if (!button?.dataset.confirm || dialog.returnValue === "yes") return;
   event.preventDefault();
   event.stopPropagation();
-  $("p", dialog).textContent = button.dataset.confirm;
-  $(".primary", dialog).textContent = button.textContent.trim() || button.ariaLabel;
+  dialog.querySelector("p").textContent = button.dataset.confirm;
+  dialog.querySelector(".primary").textContent = button.textContent.trim() || button.ariaLabel;
   dialog.onclose = () => {
     if (dialog.returnValue === "yes") button.form.requestSubmit(button);
     dialog.returnValue = "";
@@ -33,13 +41,4 @@ document.addEventListener("submit", (event) => {
 // data-submits on a field sends its form when it changes.
 document.addEventListener("change", ({ target }) => {
   if ("submits" in target.dataset) target.form.requestSubmit();
-});
-
-document.addEventListener("htmx:configRequest", ({ detail }) => {
-  Object.assign(detail.headers, scriptHeaders());
-});
-
-document.addEventListener("htmx:responseError", ({ detail: { xhr } }) => {
-  const isJson = xhr.getResponseHeader("Content-Type") === "application/json";
-  toast(isJson ? JSON.parse(xhr.responseText).error : `The server answered with an error (${xhr.status}).`);
 });

@@ -4,6 +4,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from tests.browser.waiting import PATIENCE_S
 from tests.installation import PASSWORD, Installation
 from tests.support import AWKWARD_VIDEOS
 
@@ -12,13 +13,15 @@ TABS = ["", "labels/", "scores/", "review/", "runs/", "team/", "team/agreement/"
 DRAWN = {
     "/videos/1/": "#histogram .main-svg",
     "/projects/1/review/": "#why .sentence",
+    "/videos/1/settle/": "#settle:visible",
     "/runs/1/": ".js-plotly-plot .xtick",
 }
 PAGES = [
     *(f"/projects/{project}/{tab}" for project in (1, 2) for tab in TABS),
     *(f"/projects/1/{tab}" for tab in ("settings/", "runs/new/", "team/assignments/")),
     *(f"/videos/{video}/" for video in (1, 6, 7)),
-    *("/", "/runs/1/", "/accounts/me/", "/accounts/", "/bin/", "/status/", "/nothing/"),
+    *("/videos/1/settle/", "/runs/1/", "/runs/1/links/"),
+    *("/", "/accounts/me/", "/accounts/", "/bin/", "/status/", "/nothing/"),
 ]
 
 
@@ -27,6 +30,7 @@ def demo(browser, tmp_path_factory):
     """Project 1 is the demo, with a run, a failed video and one with no rate. 2 is empty."""
     with Installation(tmp_path_factory.mktemp("demo")).start("--demo") as site:
         page = browser.new_page(base_url=site.url)
+        page.set_default_timeout(PATIENCE_S * 1000)
         page.goto(site.first_account_url)
         page.get_by_label("Username").fill("owner")
         page.get_by_label("Password").fill(PASSWORD)
@@ -38,6 +42,7 @@ def demo(browser, tmp_path_factory):
         bad = [AWKWARD_VIDEOS / name for name in ("text.mp4", "raw_no_rate.h264")]
         page.locator("#chooser").set_input_files(bad)
         expect(page.locator("tr[data-state=needs_rate]")).to_be_visible()
+        expect(page.locator("tr[data-state=failed]")).to_be_visible()
         page.goto("/projects/1/runs/new/")
         page.get_by_role("button", name="Start the run").click()
         expect(page.get_by_role("region", name="Headline")).to_be_visible()

@@ -13,6 +13,7 @@ from tests.browser.video_page import (
     wait_for,
     wait_until_ready,
 )
+from tests.browser.waiting import eventually
 from tests.installation import PASSWORD
 from tests.support import AWKWARD_VIDEOS
 
@@ -76,7 +77,10 @@ def test_marking_by_keys(page, url):
 
     press(page, "r")
     expect(page).not_to_have_url(re.compile(url))
-    assert page.request.get(url + "marks/").json()["reviewed"]
+
+    @eventually
+    def is_reviewed():
+        assert page.request.get(url + "marks/").json()["reviewed"]
 
 
 def test_marking_by_mouse_and_bringing_back(page, url):
@@ -113,18 +117,19 @@ def test_changes_wait_for_the_server_and_are_applied_once(page, url, unused_urls
         route.abort()
 
     open_video(page, url + "?frame=5")
+    # The page's route comes first. This one lies beneath it, so that no retry slips between them.
+    page.context.route(CHANGES, lambda route: route.abort())
     page.route(CHANGES, lose_the_answer)
     press(page, "m", ".", "g")
     expect(page.locator("#saving")).to_contain_text("2 changes wait in this browser")
     page.unroute_all(behavior="wait")
-    page.route(CHANGES, lambda route: route.abort())
     press(page, ".", "3")
     open_video(page, url)
     expect(page.locator("#mark-list li")).to_have_count(2)
 
     open_video(page, next(unused_urls))
     expect(page.locator("#saving")).to_contain_text("3 changes wait")
-    page.unroute_all(behavior="wait")
+    page.context.unroute_all(behavior="wait")
     assert saved_marks(page) == []
     first, second = page.request.get(url + "marks/").json()["marks"]
     assert (first["frame"], second["frame"]) == (6, 7)

@@ -3,14 +3,15 @@
 from playwright.sync_api import expect
 
 from tests.browser.charts import trace
+from tests.browser.video_page import open_video, resting_frame
+from tests.browser.waiting import eventually
 
 
 def test_a_slider_redraws_the_alarms_and_its_address_shows_the_same(
     page, sign_in, add_videos, clips
 ):
     url = add_videos(clips["scatter"])["videos"][0]["url"]
-    page.goto(f"{url}?frame=96")
-    page.wait_for_selector("[data-ready]")
+    open_video(page, f"{url}?frame=96")
     page.keyboard.press("m")
     page.get_by_role("button", name="Trit", exact=True).click()
     expect(page.locator("[data-score=Recall]")).to_have_text("1.00")
@@ -55,16 +56,20 @@ def test_a_small_laptop_shows_the_player_and_every_chart_at_once(sign_in, add_vi
 
 
 def test_selecting_an_alarm_plays_it_and_says_why(page, add_videos, clips):
-    page.goto(add_videos(clips["scatter"])["videos"][0]["url"] + "?detector=trit")
+    open_video(page, add_videos(clips["scatter"])["videos"][0]["url"] + "?detector=trit")
     alarm_s = trace(page, "Trit alarms")["x"][0]
     page.locator("#alarm-buttons button").first.click()
     expect(page.locator("#why")).to_contain_text("the quiet share dropped to")
     counts = page.locator("#why .counts td")
     expect(counts).to_have_count(15)
+    assert resting_frame(page) == round(alarm_s * 6)
     page.wait_for_url(f"**frame={round(alarm_s * 6)}*")
     expect(page.locator(".boxes > div")).to_have_count(int(counts.last.text_content()))
-    quiet, unquiet = (trace(page, name, "#histogram") for name in ("quiet", "unquiet"))
-    assert (quiet["x"], sum(quiet["y"]) + sum(unquiet["y"])) == ([40], 11)
+
+    @eventually
+    def histogram_has_caught_up():
+        quiet, unquiet = (trace(page, name, "#histogram") for name in ("quiet", "unquiet"))
+        assert (quiet["x"], sum(quiet["y"]) + sum(unquiet["y"])) == ([40], 11)
 
 
 def test_the_review_queue_is_worked_through_by_keyboard(page, add_videos, clips):
@@ -72,6 +77,7 @@ def test_the_review_queue_is_worked_through_by_keyboard(page, add_videos, clips)
     page.goto(f"{project_url}review/")
     expect(page.locator("#to-do")).to_have_text("2 alarms left to decide")
     expect(page.locator("#why .sentence")).not_to_be_empty()
+    expect(page.locator("#queue .still canvas")).to_have_count(2)
     page.keyboard.type("na drill\nx")
     expect(page.locator("#moment-title")).to_contain_text("scatter.mp4")
     page.keyboard.press("2")

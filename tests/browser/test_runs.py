@@ -5,6 +5,8 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.waiting import eventually
+
 NAME = "<b>late & %{x} $y$.mp4"
 
 
@@ -44,9 +46,15 @@ def expect_charts(page):
 def click_first_onset(page):
     """Plotly listens on a layer above its points, so this clicks the place and not the element."""
     point = page.locator("[data-chart=timeline] .scatterlayer .point").first
-    point.scroll_into_view_if_needed()
-    point.hover(force=True)
-    expect(page.locator("[data-chart=timeline] .hovertext")).to_be_visible()
+
+    @eventually
+    def chart_listens():
+        page.mouse.move(0, 0)
+        point.hover(force=True)
+        expect(page.locator("[data-chart=timeline].opens-moment .hovertext")).to_be_visible(
+            timeout=2000
+        )
+
     point.click(force=True)
 
 

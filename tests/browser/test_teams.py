@@ -15,20 +15,23 @@ def invite(owner):
 
 
 def mark_and_finish(page, url, *frames):
+    asked = []
+    page.on("request", lambda request: asked.append(request.url))
     open_video(page, url)
     expect(page.locator("#mark-list li")).to_have_count(0)
+    expect(page.locator("#charts")).to_be_hidden()
     assert page.request.get(f"{url}results/alarms/").status == 403
     for frame in frames:
         go_to(page, frame)
         press(page, "1")
     assert saved_marks(page) == list(frames)
+    assert [address for address in asked if f"{url}results/" in address] == []
     page.get_by_role("button", name="Reviewed").click()
-    saved_marks(page)
+    expect(page.locator("#time-charts")).to_be_visible()
 
 
 def comment(page, frame, text):
     go_to(page, frame)
-    page.locator("#comments[data-ready]").wait_for(state="attached")
     press(page, "c")
     page.keyboard.type(text)
     press(page, "Enter")
@@ -58,6 +61,9 @@ def test_two_label_blind_settle_run_and_share(site, page, open_page, add_videos,
     owner.get_by_role("button", name="Give to each").click()
     expect(owner.get_by_text("invited: to do")).to_be_visible()
 
+    invited.reload()
+    expect(invited.locator("#videos")).to_contain_text("Left for you")
+
     mark_and_finish(owner, url, 90)
     comment(owner, 90, MARKUP)
     mark_and_finish(invited, url, 30, 96)
@@ -73,7 +79,7 @@ def test_two_label_blind_settle_run_and_share(site, page, open_page, add_videos,
     expect(owner.locator("#pairs")).to_contain_text("1.00 s")
     owner.get_by_role("link", name="Settle 1 video").click()
     agreed = owner.get_by_role("region", name="Agreed").locator(".mark .muted")
-    owner.get_by_role("button", name="Use only the marks of invited").click()
+    owner.get_by_role("button", name="Use only these marks, by invited").click()
     expect(agreed).to_have_text(["#30", "#96"])
     owner.get_by_role("button", name="Drop the mark at frame 30").click()
     expect(agreed).to_have_text(["#96"])

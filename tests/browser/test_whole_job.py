@@ -7,6 +7,8 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.charts import trace
+from tests.browser.video_page import wait_until_ready
+from tests.browser.waiting import eventually
 from tests.installation import PASSWORD, Installation
 from tests.support import tritwatch_json
 
@@ -37,8 +39,11 @@ def test_upload_mark_and_score(first_start, open_page, clips, tmp_path):
     page.locator("#chooser").set_input_files([labels, broken, clips["scatter"], clips["late"]])
     expect(page.locator("tr[data-state=ready]")).to_have_count(2)
     expect(page.locator("tr[data-state=failed]")).to_contain_text("broken.mp4 is not a video")
+    # While anything is on its way up, a video opens in another tab.
+    expect(page.locator(".label-import")).to_be_visible()
+    expect(page.locator("#uploads li")).to_have_count(0)
     page.get_by_role("link", name="scatter.mp4").click()
-    page.wait_for_selector("[data-ready]")
+    wait_until_ready(page)
     expect(page.locator("#video-scores")).to_contain_text("not reviewed yet")
     charts = page.locator("#time-charts")
     width = charts.bounding_box()["width"] - 56 - 12
@@ -61,7 +66,11 @@ def test_upload_mark_and_score(first_start, open_page, clips, tmp_path):
         drawn = trace(page, f"{detector.title()} alarms")["x"]
         assert alarms
         assert drawn == pytest.approx([alarm["time_s"] for alarm in alarms])
-    assert trace(page, "onsets")["x"] == [16, 16, None]
+
+    @eventually
+    def mark_is_drawn():
+        assert trace(page, "onsets")["x"] == [16, 16, None]
+
     assert trace(page, "windows")["x"] == [2.5, 2.5, 24, 24, None]
     assert trace(page, "trit threshold")["y"] == [0.85, 0.85]
 

@@ -36,6 +36,17 @@ export function toast(message, kind = "error") {
   setTimeout(() => notice.remove(), 7000);
 }
 
+/** A template makes controls `inert` if they need the page's script, which calls this once it listens. */
+export function wakeControls() {
+  for (const controls of $$("[inert]")) controls.inert = false;
+}
+
+/** Leaves equal children in place, so that a redraw loses neither the focus nor a click under way. */
+export function updateChildren(node, children) {
+  const isSame = children.length === node.children.length && children.every((child, at) => child.isEqualNode(node.children[at]));
+  if (!isSame) node.replaceChildren(...children);
+}
+
 /** Whether a key press belongs to a field or a dialog rather than to the page's shortcuts. */
 export const isTyping = (event) =>
   event.target.closest?.("dialog, textarea, select, input:not([type=checkbox], [type=range])");

@@ -2,6 +2,12 @@ const DASH = "–";
 
 export const ratio = (value) => (value === null ? DASH : value.toFixed(2));
 
+export const plural = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
+
+export const frameRange = ({ frame, end_frame: end }) => (end === null ? `#${frame}` : `#${frame}${DASH}${end}`);
+
+export const clockAndFrame = (timeS, frame) => `${clock(timeS, 2)} · frame ${frame}`;
+
 /** Seconds as 1:02:05.250, with as many decimals as asked for. */
 export function clock(timeS, decimals = 0) {
   const scale = 10 ** decimals;

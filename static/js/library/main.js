@@ -12,6 +12,24 @@ function showSelection() {
   const selected = ticks().filter((tick) => tick.checked).length;
   bulk.hidden = !selected;
   $("#selected-count").textContent = selected;
+  const matching = Number($("#video-table")?.dataset.matching ?? 0);
+  $("#every-match").hidden = $("#every-match input").disabled = matching <= ticks().length;
+  $("#every-match span").textContent = matching;
+}
+
+/** The filter lies outside the part that refreshes, and a dropped table can add tags. */
+function offerTags() {
+  const filter = $("#filters [name=tag]");
+  const offered = new Set([...filter.options].map(({ value }) => value));
+  for (const { value } of $$("#known-tags option")) {
+    if (!offered.has(value)) filter.add(new Option(value, value));
+  }
+  filter.hidden = filter.length === 1;
+}
+
+function onRefreshed() {
+  showSelection();
+  offerTags();
 }
 
 function followSelection(list) {
@@ -25,10 +43,12 @@ function followSelection(list) {
     previous = target;
     showSelection();
   });
+  // It can be ticked before this script has arrived.
+  if ($("#select-all")?.checked) for (const tick of ticks()) tick.checked = true;
   addEventListener("pageshow", showSelection);
 }
 
 const list = $("#videos");
-const refreshList = list ? liveRegion(list, () => location.href, showSelection) : () => {};
+const refreshList = list ? liveRegion(list, () => location.href, onRefreshed) : () => {};
 if (list) followSelection(list);
 if ($("#intake")) startIntake($("#intake"), refreshList);

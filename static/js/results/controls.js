@@ -11,10 +11,16 @@ export function choice(label, options, current, onChoose) {
   return element("label", { class: "setting" }, element("span", {}, label), select);
 }
 
-export function switcher(label, options, current, onChoose) {
-  return element("div", { class: "segmented", role: "group", "aria-label": label },
-    ...Object.entries(options).map(([value, text]) =>
-      element("button", { "aria-pressed": String(value === current), onclick: () => onChoose(value) }, text)));
+/** Returns the buttons' `node`, and `show(value)`, which says which of them is pressed. */
+export function switcher(label, options, onChoose) {
+  const buttons = Object.entries(options).map(([value, text]) =>
+    element("button", { value, onclick: () => onChoose(value) }, text));
+  return {
+    node: element("div", { class: "segmented", role: "group", "aria-label": label }, ...buttons),
+    show(current) {
+      for (const button of buttons) button.ariaPressed = button.value === current;
+    },
+  };
 }
 
 function slider({ name, caption, slider: [min, max], step }, value, onChange) {

@@ -10,7 +10,7 @@ export function explanationOf({ sentence, details }) {
   const figures = details.trits ? tritTable(details) : signalTable(details.signals ?? []);
   return [
     element("p", { class: "sentence" }, sentence),
-    element("div", { class: "figures", tabindex: 0, role: "group", "aria-label": "The figures behind it" }, figures),
+    element("div", { class: "evidence", tabindex: 0, role: "group", "aria-label": "The figures behind it" }, figures),
   ];
 }
 
@@ -31,12 +31,12 @@ function tritTable({ counts, trits, codes, shapes, quiet_bins: quietBins }) {
 }
 
 function signalTable(signals) {
-  const number = (value) => element("td", { class: "number" }, rounded(value));
+  const number = (text) => element("td", { class: "number" }, text);
   const headings = ["Now", "Usual", "Spreads"].map((text) => element("th", { class: "number" }, text));
   return signals.length ? element("table", { class: "signals" },
     element("thead", {}, element("tr", {}, element("th", {}, "Signal"), ...headings)),
     element("tbody", {}, ...signals.map(({ title, value, usual, spreads }) =>
-      row(title, [value, usual, spreads].map(number)))),
+      row(title, [rounded(value), rounded(usual), spreads?.toFixed(1) ?? "–"].map(number)))),
   ) : null;
 }
 

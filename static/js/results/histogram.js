@@ -28,7 +28,7 @@ export function drawHistogram(node, details) {
     };
   };
   const allQuiet = {
-    type: "bar", name: "if all quiet", x: [quietBin], y: [codes.length], width: width * 2, hoverinfo: "skip",
+    type: "bar", name: "if all quiet", x: [quietBin], y: [codes.length || null], width: width * 2, hoverinfo: "skip",
     marker: { color: "rgba(0,0,0,0)", line: { color: colour("muted"), width: 1 } },
   };
   return draw(node, [allQuiet, bars("quiet", "accent", true), bars("unquiet", "bad", false)], {
@@ -42,7 +42,7 @@ export function drawHistogram(node, details) {
     annotations: [codes.length
       ? { text: "outline: if all were quiet", x: quietBin + width, y: codes.length, xanchor: "left", yanchor: "top", showarrow: false }
       : { text: "It fills as the video plays.", x: quietBin, y: 0.5, showarrow: false }],
-    xaxis: { range: [-width, bins - 1 + width], tickvals: [0, quietBin, bins - 1], ticktext: ["0", `${quietBin}, quiet`, `${bins - 1}`], fixedrange: true },
-    yaxis: { range: [0, Math.max(1, codes.length) * 1.05], tickvals: [0, codes.length], fixedrange: true },
+    xaxis: { visible: codes.length > 0, range: [-width, bins - 1 + width], tickvals: [0, quietBin, bins - 1], ticktext: ["0", `${quietBin}, quiet`, `${bins - 1}`], fixedrange: true },
+    yaxis: { visible: codes.length > 0, range: [0, Math.max(1, codes.length) * 1.05], tickvals: [0, codes.length], fixedrange: true },
   }, "trit histogram");
 }

@@ -14,8 +14,8 @@ import { VerdictColumn } from "./verdict.js";
 const POLL_MS = 1000;
 
 export function showResults({ player, view, marks }) {
-  loadPlotly();
-  const panel = new Panel(player, view);
+  if (!marks.withheld) loadPlotly();
+  const panel = new Panel(player, view, marks);
   marks.addEventListener("saved", () => panel.update({ curves: !panel.column }));
   document.addEventListener("counts-changed", () => panel.update({ curves: true }));
 }
@@ -25,8 +25,8 @@ class Panel {
   #update = latestOnly(() => this.#fetchAndDraw());
   #followPlayhead = latestOnly(() => this.#showMoment());
 
-  constructor(player, view) {
-    Object.assign(this, { player, view });
+  constructor(player, view, marks) {
+    Object.assign(this, { player, view, marks });
     this.results = new LiveResults(player);
     this.drawBoxes = boxLayer(player);
     player.addEventListener("frame", () => this.#sample !== this.shownSample && this.#followPlayhead());
@@ -51,6 +51,7 @@ class Panel {
     const { results } = this;
     const { curves, controls, only } = this.#needs;
     this.#needs = {};
+    if (this.marks.withheld) return this.#standBy("eye-off", "Labelling is blind: this shows once you have finished the video.");
     let problem;
     try {
       // In this order, a job that ends between the two is noticed on the next round.

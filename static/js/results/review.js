@@ -1,9 +1,10 @@
 // The review queue: stepping through alarms and missed onsets, and answering them.
 
-import { $, $$, element, embedded, isTyping, toast } from "../common/dom.js";
-import { clock } from "../common/format.js";
+import { $, $$, element, embedded, isTyping, toast, wakeControls } from "../common/dom.js";
+import { clock, plural } from "../common/format.js";
 import { post, videoUrl } from "../common/http.js";
 import { ALARM_KINDS } from "./alarm_kinds.js";
+import { pictureOf } from "./review_pictures.js";
 import { Stage } from "./review_stage.js";
 
 const KEYS = {
@@ -28,17 +29,23 @@ function badge({ kind, decision }) {
   return element("span", { class: `badge ${badge}` }, words);
 }
 
-function drawRow(moment) {
-  moment.row.replaceChildren(element("button", { "aria-current": moment === current && "true", onclick: () => select(moment) },
+function newRow(moment) {
+  return element("button", { onclick: () => select(moment) },
+    pictureOf(moment),
     element("span", { class: "clip" }, moment.video),
-    element("small", { class: "muted" }, `${clock(moment.time_s, 1)} · frame ${moment.frame}`),
-    badge(moment)));
+    element("small", { class: "muted" }, clock(moment.time_s, 1)),
+    badge(moment));
+}
+
+function drawRow(moment) {
+  moment.row.ariaCurrent = moment === current || null;
+  moment.row.lastChild.replaceWith(badge(moment));
 }
 
 function drawCurrent() {
   const { video, video_id: videoId, frame, time_s: timeS, decision } = current;
   drawRow(current);
-  $("#moment-title").textContent = `${video} at ${clock(timeS, 1)}`;
+  $("#moment-title").textContent = `${video} at ${clock(timeS, 1)} · frame ${frame}`;
   $("#moment-kind").replaceChildren(badge(current));
   $("#open-video").href = `${videoUrl(videoId)}?${new URLSearchParams({ ...method, frame })}#why`;
   if ($("#answers")) $("#answers").hidden = !isOpen(current);
@@ -48,7 +55,7 @@ function drawCurrent() {
     $("#decided span").textContent = `${decision.confirmed ? "Confirmed" : "Dismissed"} by ${decision.by}${note}`;
   }
   const left = moments.filter(isOpen).length + leftElsewhere;
-  $("#to-do").textContent = left ? `${left} alarm${left === 1 ? "" : "s"} left to decide` : "Every alarm is decided";
+  $("#to-do").textContent = left ? `${plural(left, "alarm")} left to decide` : "Every alarm is decided";
 }
 
 function select(moment) {
@@ -115,7 +122,9 @@ document.addEventListener("keydown", (event) => {
 });
 
 for (const moment of moments) {
-  moment.row = $("#queue").appendChild(element("li"));
+  moment.row = newRow(moment);
+  $("#queue").append(element("li", {}, moment.row));
   drawRow(moment);
 }
 select(moments.find(({ video_id: videoId, frame }) => location.hash === `#${videoId}-${frame}`) ?? moments.find(isOpen) ?? moments[0]);
+wakeControls();

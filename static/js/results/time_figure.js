@@ -46,7 +46,9 @@ export function timeFigure({ curves, verdict, lanes, view, margin, columns }) {
       counts: `<b>Groups</b>${curves.mask ? `  with the mask ${plotlyText(curves.mask)}` : ""}`,
       trit: levelHeading(trit, "below"),
       surge: levelHeading(surge, "above"),
-      alarms: "<b>Alarms against marks</b>  ● hit  ○ repeat  ✕ false, with each onset in its green window",
+      alarms: verdict.unscored
+        ? "<b>Alarms</b>  ◆ click one to see why"
+        : "<b>Alarms against marks</b>  ● hit  ○ repeat  ✕ false, with each onset in its green window",
     }).map(([name, text]) => ({
       text, xref: "paper", yref: "paper", x: 0, y: ROWS[name].domain[1],
       xanchor: "left", yanchor: "bottom", xshift: 4, borderpad: 0, showarrow: false,

@@ -1,6 +1,6 @@
 // The column beside the charts: scores, alarms, settings, and the histogram at the playhead.
 
-import { element, icon } from "../common/dom.js";
+import { element, icon, updateChildren } from "../common/dom.js";
 import { clock, ratio } from "../common/format.js";
 import { ALARM_KINDS } from "./alarm_kinds.js";
 import { choice, settingControls, switcher } from "./controls.js";
@@ -14,7 +14,9 @@ export class VerdictColumn {
   constructor(container, results, actions) {
     Object.assign(this, { results, actions });
     const part = (id, attributes) => element("div", { id, ...attributes });
-    this.head = part("verdict-head", { class: "row" });
+    const detectors = Object.keys(results.verdict.detectors).map((name) => [name, capitalised(name)]);
+    this.detectors = switcher("Detector", Object.fromEntries(detectors), actions.chooseDetector);
+    this.protocols = switcher("Scoring protocol", { paper: "Paper", strict: "Strict" }, actions.chooseProtocol);
     this.scores = part("video-scores");
     this.notes = part("verdict-notes", { class: "stack tight small" });
     this.alarms = part("alarm-buttons", { role: "group", "aria-label": "Alarms" });
@@ -28,7 +30,7 @@ export class VerdictColumn {
       title: "Draw what is counted on the video", onclick: actions.toggleBoxes,
     }, icon("square-dashed"));
     container.replaceChildren(
-      this.head,
+      element("div", { id: "verdict-head", class: "row" }, this.detectors.node, this.protocols.node),
       this.scores,
       element("div", { class: "verdict-middle" }, this.notes, this.alarms, this.why, this.controls, this.saving),
       element("div", { class: "row small" }, element("h2", {}, "Trit histogram"), this.caption, this.boxesButton),
@@ -58,11 +60,8 @@ export class VerdictColumn {
     const { results, actions } = this;
     const { verdict, curves, run } = results;
     const { totals, alarms = [], warnings = [], missing } = this.#detector;
-    const detectors = Object.keys(verdict.detectors).map((name) => [name, capitalised(name)]);
-    this.head.replaceChildren(
-      switcher("Detector", Object.fromEntries(detectors), results.detector, actions.chooseDetector),
-      switcher("Scoring protocol", { paper: "Paper", strict: "Strict" }, verdict.protocol.name, actions.chooseProtocol),
-    );
+    this.detectors.show(results.detector);
+    this.protocols.show(verdict.protocol.name);
     this.scores.replaceChildren(totals ? scoreList(totals) : element("p", { class: "muted small" },
       missing ? `No alarms to show: ${missing}.` : `Not scored: ${verdict.unscored}.`));
     const note = (kind, text) => text && element("p", { class: `notice ${kind}` }, text);
@@ -72,12 +71,13 @@ export class VerdictColumn {
       note("", verdict.whose && verdict.whose !== curves.username && `Ground truth: ${verdict.whose}.`),
       ...warnings.map((warning) => note("warning", warning)),
     ].filter(Boolean));
-    this.alarms.replaceChildren(...alarms.slice(0, MOST_ALARM_BUTTONS).map((alarm) => element("button", {
-      class: `badge ${ALARM_KINDS[alarm.kind].badge}`, title: "Play it and see why", onclick: () => actions.selectAlarm(alarm),
+    updateChildren(this.alarms, alarms.slice(0, MOST_ALARM_BUTTONS).map((alarm) => element("button", {
+      class: `badge ${ALARM_KINDS[alarm.kind].badge}`, title: "Play it and see why",
+      "data-alarm": `${alarm.detector} ${alarm.frame}`, onclick: () => actions.selectAlarm(alarm),
     }, icon("bell"), `${clock(alarm.timeS)} ${ALARM_KINDS[alarm.kind].words.toLowerCase()}`)));
     const button = (text, onclick) => element("button", { class: "small", onclick }, text);
     const isDefault = !results.hasOwnSettings && results.detector === curves.default_detector && !results.choices.has("counter");
-    this.saving.replaceChildren(...[
+    updateChildren(this.saving, [
       results.hasOwnSettings && button("Reset", actions.resetSettings),
       curves.may_manage && !isDefault && button("Make this the project's default", actions.adopt),
     ].filter(Boolean));

@@ -1,6 +1,7 @@
 // Shows only the fields that apply, and how large the grid is.
 
 import { $, $$ } from "../common/dom.js";
+import { plural } from "../common/format.js";
 
 const form = $("#new-run");
 
@@ -19,9 +20,10 @@ function update() {
   const output = $("output", form);
   output.hidden = !isTuned;
   output.className = points > limit ? "bad" : "muted";
-  output.value = `${points.toLocaleString("en")} grid point${points === 1 ? "" : "s"}`
-    + (points > limit ? `; the limit is ${limit.toLocaleString("en")}` : "");
+  output.value = plural(points, "grid point") + (points > limit ? `; the limit is ${limit.toLocaleString("en")}` : "");
 }
 
 form.addEventListener("input", update);
+// Going back restores the fields after this script has run.
+addEventListener("pageshow", update);
 update();

@@ -1,10 +1,10 @@
 // Keeps the assignment form from doing more than was meant.
 
-import { $ } from "../common/dom.js";
+import { $, wakeControls } from "../common/dom.js";
 
-document.addEventListener("change", ({ target }) => {
-  if (target.name === "video") $("#id_scope").value = "ticked";
-});
+const chooseTicked = () => { $("#id_scope").value = "ticked"; };
+document.addEventListener("change", ({ target }) => target.name === "video" && chooseTicked());
+if ($("[name=video]:checked")) chooseTicked();
 
 // Enter would otherwise press the form's first button, which gives everyone every video.
 $("[name=per_video]")?.addEventListener("keydown", (event) => {
@@ -12,3 +12,5 @@ $("[name=per_video]")?.addEventListener("keydown", (event) => {
   event.preventDefault();
   $("button[value=split]").click();
 });
+
+wakeControls();

@@ -1,7 +1,7 @@
 // The comments on a video: a drawer that lists them, and a pin on the timeline for each.
 
 import { $, element, icon, toast } from "../common/dom.js";
-import { clock } from "../common/format.js";
+import { clockAndFrame } from "../common/format.js";
 import { getJson, post, videoUrl } from "../common/http.js";
 import { keyOf } from "../video/keys.js";
 import { followView } from "./along_view.js";
@@ -13,7 +13,7 @@ export function showComments({ player, view, marks }) {
   const url = videoUrl(player.videoId, "comments/");
   const pins = $("#timeline .track").appendChild(element("div", { class: "pins" }));
   const placePins = followView(pins, view);
-  const moment = (frame) => `${clock(player.timesS[frame], 2)} · frame ${frame}`;
+  const moment = (frame) => clockAndFrame(player.timesS[frame], frame);
   let latestRequest = 0;
 
   /** Every request answers with the whole list. */
@@ -95,5 +95,5 @@ export function showComments({ player, view, marks }) {
   // Finishing a video ends blind mode for it.
   marks.addEventListener("saved", () => !$(".notice", drawer).hidden && refresh());
   addEventListener("focus", refresh);
-  refresh().then(() => { drawer.dataset.ready = ""; });
+  refresh();
 }

@@ -1,7 +1,7 @@
 // Beside the player: the agreed marks, and each labeller's to take from.
 
 import { element, icon } from "../common/dom.js";
-import { clock } from "../common/format.js";
+import { clock, frameRange } from "../common/format.js";
 import { colourOf } from "./lanes.js";
 
 export function showMarkSets(container, { player, marks }) {
@@ -17,7 +17,7 @@ export function showMarkSets(container, { player, marks }) {
     return element("li", {},
       element("button", { class: "mark", "data-mark": mark.id, title: mark.note || null, onclick },
         element("span", { class: "when" }, clock(player.timesS[mark.frame], 2)),
-        element("span", { class: "muted" }, `#${mark.frame}`),
+        element("span", { class: "muted" }, frameRange(mark)),
         element("span", { class: "clip" }, mark.label || "onset"),
         mark.late && element("span", { class: "badge warning", title: "Changed after finishing the video" }, "late")),
       control);
@@ -40,7 +40,7 @@ export function showMarkSets(container, { player, marks }) {
     const theirs = marks.by(name);
     const extras = [
       !finished && element("span", { class: "badge warning" }, "Not finished"),
-      button(`Use only the marks of ${name}`, () => marks.takeOnly(theirs), "Use only these"),
+      button(`Use only these marks, by ${name}`, () => marks.takeOnly(theirs), "Use only these"),
     ];
     const rows = theirs.map((mark) => row(mark, takeButton(mark)));
     return set(name, colourOf(number), extras, rows, "Says that nothing happens.");

@@ -1,6 +1,7 @@
 // Starts the page on which an owner settles a video.
 
-import { $, $$, embedded, icon } from "../common/dom.js";
+import { $, $$, embedded, icon, wakeControls } from "../common/dom.js";
+import { plural } from "../common/format.js";
 import { markingActions, watchingActions } from "../video/actions.js";
 import { bindActions } from "../video/keys.js";
 import { Player } from "../video/player.js";
@@ -8,6 +9,7 @@ import { Timeline } from "../video/timeline.js";
 import { frameInAddress, keepAddressCurrent, showTransport } from "../video/transport.js";
 import { View } from "../video/view.js";
 import { AgreedMarks } from "./agreed_marks.js";
+import { showComments } from "./comments.js";
 import { showLanes } from "./lanes.js";
 import { showMarkSets } from "./mark_sets.js";
 
@@ -18,7 +20,7 @@ const parts = { player, view: new View(player), marks };
 
 function showStanding() {
   const { settledBy, shown: { length } } = marks;
-  const truth = length ? `${length} agreed mark${length === 1 ? "" : "s"}` : "that nothing happens";
+  const truth = length ? plural(length, "agreed mark") : "that nothing happens";
   $("#outcome").textContent = settledBy
     ? `The ground truth is ${truth}.`
     : `The ground truth will be ${truth}. Everyone's own marks stay as they are.`;
@@ -28,6 +30,7 @@ function showStanding() {
   // With no marks taken yet, settling would overrule everyone, so it is not the inviting step.
   $("#settle").classList.toggle("primary", length > 0);
   $("#settle").hidden = Boolean(settledBy);
+  $("a[rel=next]")?.classList.toggle("primary", Boolean(settledBy));
   for (const button of $$("[data-action=mark], [data-action=setEnd]")) button.disabled = Boolean(settledBy);
 }
 
@@ -46,11 +49,12 @@ showTransport(player);
 keepAddressCurrent(player);
 showLanes($("#lanes"), parts);
 showMarkSets($("#sets"), parts);
+showComments(parts);
 showStanding();
 marks.addEventListener("change", showStanding);
 for (const name of ["change", "select"]) marks.addEventListener(name, showSelected);
 $("#settle").onclick = () => marks.setSettled(true);
 $("#reopen").onclick = () => marks.setSettled(false);
 
-$(".settling").dataset.ready = "";
+wakeControls();
 document.dispatchEvent(new CustomEvent("video-ready", { detail: parts }));

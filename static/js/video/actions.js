@@ -8,6 +8,11 @@ import { SPEEDS } from "./player.js";
 // How long "reviewed, next video" waits for the server. The next page sends whatever is left.
 const LEAVE_AFTER_MS = 3000;
 
+/** A large picture in place of the results. With no argument, it toggles. */
+export function setEnlarged(isEnlarged) {
+  $("[data-action=enlarge]").ariaPressed = $(".workbench").classList.toggle("enlarged", isEnlarged);
+}
+
 export function watchingActions({ player, view, marks }) {
   const changeSpeed = (by) => {
     player.speed = SPEEDS[clamp(SPEEDS.indexOf(player.speed) + by, 0, SPEEDS.length - 1)];
@@ -32,9 +37,7 @@ export function watchingActions({ player, view, marks }) {
     zoomIn: () => view.zoom(2, player.timesS[player.position]),
     zoomOut: () => view.zoom(0.5, player.timesS[player.position]),
     zoomAll: () => view.showAll(),
-    enlarge: () => {
-      $("[data-action=enlarge]").ariaPressed = $(".workbench").classList.toggle("enlarged");
-    },
+    enlarge: () => setEnlarged(),
     previousVideo: () => $("a[rel=prev]")?.click(),
     nextVideo: () => $("a[rel=next]")?.click(),
     help: () => $("#keys").showModal(),

@@ -1,7 +1,7 @@
 // The list of marks beside the player.
 
 import { $, element, icon } from "../common/dom.js";
-import { clock } from "../common/format.js";
+import { clock, frameRange } from "../common/format.js";
 
 /** Rows that have not changed stay in place: long lists stay quick, and no click is lost. */
 function rowKeeper(list, makeRow) {
@@ -25,10 +25,9 @@ export function showMarkList({ player, marks }, mayLabel) {
   const list = $("#mark-list");
 
   function describe(mark) {
-    const frames = mark.end_frame === null ? `#${mark.frame}` : `#${mark.frame}–${mark.end_frame}`;
     return [
       element("span", { class: "when" }, clock(player.timesS[mark.frame], 2)),
-      element("span", { class: "muted small" }, frames),
+      element("span", { class: "muted small" }, frameRange(mark)),
       element("span", { class: "grow clip" }, mark.label, " ", element("span", { class: "muted" }, mark.note)),
     ];
   }

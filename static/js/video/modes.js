@@ -13,6 +13,9 @@ export function bindModes(parts, start) {
   let current;
 
   async function open(name) {
+    // Until the mode listens, a digit that is meant as a count would make a mark.
+    const holdKey = (event) => event.stopPropagation();
+    addEventListener("keydown", holdKey, true);
     try {
       const mode = await (loaded[name] ??= LOADERS[name](parts, start));
       current?.leave();
@@ -22,6 +25,8 @@ export function bindModes(parts, start) {
     } catch (error) {
       delete loaded[name];
       toast(`That could not be opened. ${error.message}`);
+    } finally {
+      removeEventListener("keydown", holdKey, true);
     }
   }
 

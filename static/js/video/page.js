@@ -1,7 +1,8 @@
 // Starts a video's page: the player and the keys first, the charts after them.
 
-import { $, element, embedded } from "../common/dom.js";
-import { markingActions, watchingActions } from "./actions.js";
+import { $, element, embedded, wakeControls } from "../common/dom.js";
+import { showComments } from "../teams/comments.js";
+import { markingActions, setEnlarged, watchingActions } from "./actions.js";
 import { bindActions } from "./keys.js";
 import { showMarkEditor } from "./mark_editor.js";
 import { showMarkList } from "./mark_list.js";
@@ -36,17 +37,25 @@ showMarkEditor(parts, start.classes);
 showMarkList(parts, start.mayLabel);
 showMask(player, start.mask);
 bindModes(parts, start);
+showComments(parts);
 if (start.mayLabel) {
   showSaving(outbox);
   showReviewed(marks);
   saveBeforeExport(outbox);
 }
+// A blind labeller's page opens with a large picture, since it has no results until they finish.
+let wasWithheld = marks.withheld;
+marks.addEventListener("saved", () => {
+  if (marks.withheld !== wasWithheld) setEnlarged(marks.withheld);
+  wasWithheld = marks.withheld;
+});
 addEventListener("focus", () => marks.refresh());
 // Going back shows the page as the browser kept it, which may be from before its last change.
 const [navigation] = performance.getEntriesByType("navigation");
 if (navigation?.type === "back_forward") marks.refresh();
 addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
 
+wakeControls();
 $(".workbench").dataset.ready = "";
 document.dispatchEvent(new CustomEvent("video-ready", { detail: { player, view, marks } }));
 import("../results/panel.js").then(({ showResults }) => showResults({ player, view, marks }));

@@ -1,7 +1,7 @@
 // The small picture above the pointer: a stored thumbnail at once, the exact frame when it rests.
 
 import { element } from "../common/dom.js";
-import { clock } from "../common/format.js";
+import { clockAndFrame } from "../common/format.js";
 import { getJson, videoUrl } from "../common/http.js";
 import { clamp, lastAtMost } from "./frame_table.js";
 
@@ -32,7 +32,7 @@ export class Preview {
     this.node.hidden = false;
     const half = this.node.offsetWidth / 2;
     this.node.style.left = `${clamp(left, half, this.node.parentNode.clientWidth - half)}px`;
-    const place = `${clock(this.#player.timesS[frame], 2)} · frame ${frame}`;
+    const place = clockAndFrame(this.#player.timesS[frame], frame);
     this.#caption.textContent = about ? `${place}\n${about}` : place;
     if (frame === this.#frame) return;
     this.#frame = frame;

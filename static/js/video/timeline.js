@@ -42,6 +42,7 @@ export class Timeline {
     matchMedia("(prefers-color-scheme: dark)").addEventListener("change", restyle);
     document.fonts.ready.then(redraw);
     new ResizeObserver(restyle).observe(this.#canvas);
+    restyle();
 
     const canvas = this.#canvas;
     canvas.onpointerdown = (event) => event.button === 0 && this.#press(event);
@@ -145,7 +146,7 @@ export class Timeline {
   }
 
   #redraw() {
-    if (this.#drawWaits || !this.#colours) return;
+    if (this.#drawWaits) return;
     this.#drawWaits = true;
     requestAnimationFrame(() => this.#draw());
   }
