@@ -19,9 +19,8 @@ from dashboard.results.scoreboard import MethodScores, Scoreboard
 from dashboard.videos.models import Video
 
 
-def queue(board: Scoreboard, method: Method) -> list[dict[str, Any]]:
-    scores = board.score(method)
-    decided = Decision.objects.filter(video__project=board.project, method_key=method.key)
+def queue(board: Scoreboard, scores: MethodScores) -> list[dict[str, Any]]:
+    decided = Decision.objects.filter(video__project=board.project, method_key=scores.method.key)
     decisions = {(d.video_id, d.frame): describe(d) for d in decided.select_related("author")}
     return [
         item

@@ -33,7 +33,8 @@ def review_queue(request: Request, project_id: int) -> HttpResponse:
     board = open_scoreboard(request, project_id)
     project = board.project
     method = project.method(request.GET.get("detector", ""), request.GET.get("counter", ""))
-    moments = review.queue(board, method)
+    scores = board.score(method)
+    moments = review.queue(board, scores)
     undecided = [n for n, m in enumerate(moments) if m["kind"] != "missed" and not m["decision"]]
     first_with_work = next(iter(undecided), 0) // MOMENTS_PER_PAGE + 1
     page = Paginator(moments, MOMENTS_PER_PAGE).get_page(request.GET.get("page", first_with_work))
@@ -43,7 +44,7 @@ def review_queue(request: Request, project_id: int) -> HttpResponse:
         "method": method,
         "methods": methods_of(project),
         "has_videos": bool(board.videos),
-        "counting": sum(bool(video.job and video.job.is_active) for video in board.videos),
+        "counting": len(scores.findings.missing),
         "queue": {
             "moments": page.object_list,
             "left_elsewhere": sum(n // MOMENTS_PER_PAGE + 1 != page.number for n in undecided),

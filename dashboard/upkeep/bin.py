@@ -15,7 +15,7 @@ from dashboard.runs.models import Run
 from dashboard.videos import library
 from dashboard.videos.footage import note_for_removal, remove_unused
 from dashboard.videos.models import Upload, Video
-from dashboard.videos.processing import start_jobs
+from dashboard.videos.processing import count_what_is_missing, start_jobs
 
 
 def removal_time(binned_at: datetime) -> datetime:
@@ -63,6 +63,7 @@ def restore_video(video: Video) -> None:
 def restore_project(project: Project) -> None:
     Project.with_binned.filter(pk=project.pk).update(binned_at=None)
     start_jobs(project.videos.filter(job__state=Job.State.CANCELLED))
+    count_what_is_missing(project.videos.all())
 
 
 def purge_videos(videos: QuerySet[Video]) -> None:

@@ -11,11 +11,13 @@ from analysis.errors import InputError
 from analysis.frames import FrameTable
 from analysis.methods import MANUAL, Method
 from analysis.sampling import Sampling
+from analysis.sources import METERS
 from analysis.video.info import check_duration
 from dashboard.jobs.models import Job
 from dashboard.jobs.queue import cancel_all, enqueue_all
 from dashboard.projects.models import Project
 from dashboard.videos.models import Mask, Video
+from dashboard.videos.signals import signals_path
 
 MAX_MASK_NAME = 100
 
@@ -37,6 +39,17 @@ def start_jobs(videos: Iterable[Video]) -> None:
 def recount(videos: QuerySet[Video]) -> None:
     """After a change of mask or sampling. A video that is still being prepared will see it."""
     start_jobs(videos.exclude(duration_s=None))
+
+
+def count_what_is_missing(videos: QuerySet[Video]) -> None:
+    """A release that changes or adds a counter leaves finished videos without its counts."""
+
+    def lacks_signals(video: Video) -> bool:
+        sampling = video.project.sampling
+        return not all(signals_path(video, source, sampling).exists() for source in METERS)
+
+    ready = videos.filter(job__state=Job.State.DONE).exclude(duration_s=None)
+    start_jobs(list(filter(lacks_signals, ready.select_related("project", "mask"))))
 
 
 @transaction.atomic

@@ -6,7 +6,8 @@ from dashboard.jobs.models import Job
 from dashboard.jobs.queue import any_worker_alive, cancel
 from dashboard.videos.library import add_file
 from dashboard.videos.models import State, Video
-from dashboard.videos.processing import start_jobs
+from dashboard.videos.processing import count_what_is_missing, start_jobs
+from dashboard.videos.signals import signals_path
 from tests.dashboard.conftest import run_jobs
 from tests.dashboard.teamwork import bare_videos
 
@@ -103,6 +104,13 @@ def test_the_status_page_is_for_administrators(owner, job):
     assert not any_worker_alive()
     assert "No worker is running" in page.text
     assert page.context["lanes"]["short"]["waiting"] == 1
+
+
+def test_only_videos_that_lack_counts_are_counted_again(add_video, clips, project):
+    _, outdated = add_video(clips["quiet"]), add_video(clips["scatter"])
+    signals_path(outdated, "flow", project.sampling).unlink()
+    count_what_is_missing(project.videos.all())
+    assert [video.state for video in project.videos.all()] == [State.READY, State.COUNTING]
 
 
 def test_starting_more_jobs_takes_no_more_queries(job, project, django_assert_max_num_queries):

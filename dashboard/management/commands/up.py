@@ -11,6 +11,8 @@ from dashboard.accounts.first_account import first_account_path
 from dashboard.jobs.launcher import resume_interrupted_jobs, workers
 from dashboard.upkeep.serving import listen, sole_use_of_data, stop_on_signals, web_server
 from dashboard.upkeep.upgrade import upgrade
+from dashboard.videos.models import Video
+from dashboard.videos.processing import count_what_is_missing
 
 
 class Command(BaseCommand):
@@ -29,6 +31,7 @@ class Command(BaseCommand):
             upgrade()
             if not settings.REDIS_URL:
                 resume_interrupted_jobs()
+            count_what_is_missing(Video.objects.filter(project__binned_at=None))
             if demo:
                 from dashboard.demo import ensure_demo
 
