@@ -52,7 +52,8 @@ class TeamServer(Installation):
         return map(self.here, SERVICES[service]["command"])
 
     def start(self, workers=1):
-        self.run(*self._command_of("migrate"))
+        if not self.launchers:
+            self.run(*self._command_of("migrate"))
         self.process = self.launch(*self._command_of("web"))
         for _ in range(workers):
             self.add_worker()

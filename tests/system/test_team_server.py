@@ -19,7 +19,10 @@ pytestmark = pytest.mark.parametrize("site", ["team"], indirect=True)
 def test_a_runner_that_is_slow_to_send_the_next_job_is_kept(site, work):
     """Starting another costs more than a short clip does, and the new one would be slow too."""
     site.shell(f"Video.objects.filter(pk={work.video_id}).update(duration_s=None)")
-    runners = work.hang().site.processes(RUNNER)
+    work.set_trap()
+    work.act("retry")
+    work.held()
+    runners = site.processes(RUNNER)
     site.redis.process.send_signal(signal.SIGSTOP)
     try:
         work.let_go()

@@ -5,6 +5,7 @@ import shutil
 import signal
 import uuid
 from contextlib import closing, contextmanager, suppress
+from functools import cache
 
 import psutil
 
@@ -15,6 +16,8 @@ from tests.visitor import Visitor
 
 WORKER, RUNNER = "jobs.worker", "jobs.runner"
 MARKED_FRAME = 7
+# Checking a password is slow on purpose, and a session outlives restarts.
+_owner_of = cache(Visitor)
 
 
 def new_clip(folder):
@@ -54,7 +57,7 @@ def between_transactions(site):
 
 class Work:
     def __init__(self, site):
-        self.site, self.owner = site, Visitor(site)
+        self.site, self.owner = site, _owner_of(site)
         self.project, self.clip = self.owner.create_project(), new_clip(site.folder)
         self.owner.upload(self.project, self.clip)
         [video] = site.rows(f"SELECT * FROM videos_video WHERE name = '{self.clip.name}'")
