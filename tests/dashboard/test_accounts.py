@@ -89,7 +89,7 @@ def test_disabling_an_only_owner_takes_a_new_one(administrator, outsider, labell
     shared = create_project(outsider.user, "Shared")
     shared.memberships.create(user=administrator.user, role=Role.OWNER)
     asked = {"account": outsider.user.pk, "action": "disable"}
-    assert administrator.post("/accounts/", asked).context["hand_over"]["projects"] == 1
+    assert "only owner of 1 project" in administrator.post("/accounts/", asked).text
     administrator.post("/accounts/", asked | {"heir": outsider.user.pk})
     assert outsider.get("/").status_code == 200
 
