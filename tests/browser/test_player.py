@@ -132,6 +132,26 @@ def test_a_frame_that_the_browser_fails_to_report_is_asked_for_again(page, urls)
     assert barcode_on_screen(page) == 50
 
 
+def test_the_shown_frame_is_marked_when_the_picture_lags_behind_the_clock(page, urls):
+    open_video(page, urls["vfr.mp4"])
+    page.evaluate(
+        """() => {
+            const { get, set } = Object.getOwnPropertyDescriptor(
+                HTMLMediaElement.prototype, "currentTime");
+            Object.defineProperty(player.video, "currentTime", {
+                get() { return get.call(this) + 5; }, set });
+        }"""
+    )
+    press(page, "-", "-", "Space")
+    wait_for(page, "player.frame > 0")
+    first_shown = page.evaluate("player.frame")
+    mark_now = (
+        'document.body.dispatchEvent(new KeyboardEvent("keydown", {key: "m", bubbles: true}))'
+    )
+    shown = wait_for(page, f"player.frame > {first_shown}", f"({mark_now}, player.frame)")
+    assert shown in saved_marks(page)
+
+
 def test_a_gap_is_told_and_played_over(page, urls):
     open_video(page, urls["gap_60s.ts"])
     expect(page.locator(".warnings summary")).to_contain_text("The recording has a gap")

@@ -27,6 +27,7 @@ export class Player extends EventTarget {
   /** The frame in the video element. */
   #presented = null;
   #hasMoved = false;
+  #hasReportedSinceSeek = false;
   #neighbours;
   #resting;
   #checking;
@@ -154,6 +155,7 @@ export class Player extends EventTarget {
 
   #goToPosition() {
     clearTimeout(this.#resting);
+    this.#hasReportedSinceSeek = false;
     // Restarting a seek that is under way would show nothing for as long as a key is held.
     this.#seekWaits = this.video.seeking || this.video.readyState === HTMLMediaElement.HAVE_NOTHING;
     if (!this.#seekWaits) this.video.currentTime = this.table.seekTimeS(this.position);
@@ -189,13 +191,18 @@ export class Player extends EventTarget {
     this.video.requestVideoFrameCallback(this.#onPresented);
     this.#presented = this.table.frameOfMediaTime(mediaTime);
     this.#problem.hidden = true;
-    // A frame from before the latest seek may still be reported after it.
-    const isCurrent = Math.abs(mediaTime - this.video.currentTime) < this.speed + this.table.stepS;
-    if (this.playing && !this.video.seeking && isCurrent) this.position = this.#presented;
+    if (!this.video.seeking && !this.#seekWaits) this.#follow(mediaTime);
     const standInIsBetter = this.#standIn.firstChild && this.frame === this.position && this.#presented !== this.position;
     if (!standInIsBetter) this.#uncover();
     if (this.playing && this.position >= (this.#stopAt ?? Infinity)) this.#endOfRange(this.#stopAt);
   };
+
+  /** The first report after a seek may be from before it. Later ones count, however far they lag. */
+  #follow(mediaTime) {
+    const isNearClock = Math.abs(mediaTime - this.video.currentTime) < this.speed + this.table.stepS;
+    if (this.playing && (isNearClock || this.#hasReportedSinceSeek)) this.position = this.#presented;
+    this.#hasReportedSinceSeek = true;
+  }
 
   #uncover() {
     this.#standIn.replaceChildren();
