@@ -1,6 +1,5 @@
 """A video's marks as one person may see them."""
 
-from dataclasses import asdict
 from typing import Any
 
 from django.contrib.auth.models import User
@@ -10,6 +9,8 @@ from dashboard.labels.blind import is_withheld
 from dashboard.labels.models import Mark
 from dashboard.labels.truth import SIMULATOR
 from dashboard.videos.models import Video
+
+_AS_STORED = ("id", "revision", "agreed", "deleted", "frame", "end_frame", "label", "note")
 
 
 def visible_marks(video: Video, user: User) -> QuerySet[Mark]:
@@ -27,20 +28,21 @@ def marks_state(video: Video, user: User) -> dict[str, Any]:
     reviews = list(video.reviews.select_related("author"))
     others = [] if withheld else [each for each in reviews if each.agreed or each.author != user]
     return {
-        "marks": [
-            {
-                "id": mark.id,
-                "revision": mark.revision,
-                "author": name_of(mark.author),
-                "mine": mark.author == user and not mark.agreed,
-                "agreed": mark.agreed,
-                "deleted": mark.deleted,
-                **asdict(mark.event),
-            }
-            for mark in visible_marks(video, user).select_related("author")
-        ],
+        "marks": _listed(visible_marks(video, user), user),
         "reviewed": any(each.author == user and not each.agreed for each in reviews),
         "reviewers": [name_of(each.author) for each in others if not each.agreed],
         "settled": any(each.agreed for each in others),
         "withheld": withheld,
     }
+
+
+def _listed(marks: QuerySet[Mark], user: User) -> list[dict[str, Any]]:
+    """Each save answers with all of these, so no model instances are made."""
+    listed, username = [], user.username
+    for row in marks.values(*_AS_STORED, "author__username"):
+        mark: dict[str, Any] = dict(row)
+        author = mark.pop("author__username")
+        mark["author"] = author or SIMULATOR
+        mark["mine"] = author == username and not mark["agreed"]
+        listed.append(mark)
+    return listed

@@ -60,6 +60,8 @@ def web_server(listener: socket.socket) -> Any:
     # With every view imported and then set aside, the collector's pauses in requests are short.
     import_module(settings.ROOT_URLCONF)
     gc.freeze()
+    # A large project's page makes many objects, and frees them without the collector's help.
+    gc.set_threshold(20_000)
     return create_server(
         application,
         sockets=[listener],
