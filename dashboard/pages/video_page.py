@@ -16,7 +16,7 @@ from dashboard.web import Request
 
 # Named in the page's head, so that the browser fetches them together and not import by import.
 MODULES = [
-    *(f"js/common/{name}.js" for name in ("dom", "format", "http")),
+    *(f"js/common/{name}.js" for name in ("dom", "format", "http", "plotly")),
     *(
         f"js/video/{name}.js"
         for name in (

@@ -100,9 +100,24 @@ def test_thinning_hides_no_peak_and_bridges_no_gap(page):
             const { thin } = await import(new URL("results/thinning.js", app));
             const timesS = Array.from({ length: 50000 }, (_, sample) => sample);
             const values = timesS.map((sample) => ({ 777: 99, 31234: -5 })[sample] ?? sample % 3);
+            values.fill(null, 700, 710).fill(null, 31235, 31240).fill(null, 40000, 40100);
             return thin(timesS, values, new Set([20000]), { startS: 0, endS: 50000 }, 500);
         }"""
     )
     drawn = list(zip(points["x"], points["y"], strict=True))
     assert len(drawn) <= 1010
-    assert {(777, 99), (31234, -5), (20000, None)} <= set(drawn)
+    assert {(777, 99), (31234, -5)} <= set(drawn)
+    assert [time_s for time_s, value in drawn if value is None] == [20000, 40000]
+
+
+def test_thinning_drops_only_alarms_that_another_would_cover(page):
+    kept = page.evaluate(
+        """async (alarms) => {
+            const app = document.querySelector("script[src$='app.js']").src;
+            const { thinAlarms } = await import(new URL("results/thinning.js", app));
+            const given = alarms.map(([timeS, kind]) => ({ timeS, kind }));
+            return thinAlarms(given, { startS: 100, endS: 1100 }, 100).map(({ timeS }) => timeS);
+        }""",
+        [[99, "hit"], [100, "false"], [104, "hit"], [108, "false"], [111, "false"], [1100, "hit"]],
+    )
+    assert kept == [100, 104, 111, 1100]

@@ -71,7 +71,7 @@ def test_upload_mark_and_score(first_start, open_page, clips, tmp_path):
     def mark_is_drawn():
         assert trace(page, "onsets")["x"] == [16, 16, None]
 
-    assert trace(page, "windows")["x"] == [2.5, 2.5, 24, 24, None]
+    assert trace(page, "windows")["x"] == [2.5, 2.5, 24, 24]
     assert trace(page, "trit threshold")["y"] == [0.85, 0.85]
 
     page.get_by_role("link", name="Videos", exact=True).click()

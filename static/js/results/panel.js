@@ -3,7 +3,7 @@
 import { $, element, icon, toast } from "../common/dom.js";
 import { ratio } from "../common/format.js";
 import { latestOnly } from "../common/latest.js";
-import { loadPlotly, onThemeChange } from "../common/plotly.js";
+import { onThemeChange } from "../common/plotly.js";
 import { lastAtMost } from "../video/frame_table.js";
 import { boxLayer, playUpTo } from "./explanation.js";
 import { drawHistogram } from "./histogram.js";
@@ -14,7 +14,6 @@ import { VerdictColumn } from "./verdict.js";
 const POLL_MS = 1000;
 
 export function showResults({ player, view, marks }) {
-  if (!marks.withheld) loadPlotly();
   const panel = new Panel(player, view, marks);
   marks.addEventListener("saved", () => panel.update({ curves: !panel.column }));
   document.addEventListener("counts-changed", () => panel.update({ curves: true }));

@@ -20,7 +20,8 @@ export class TimeCharts {
     this.redraw = latestOnly(() => this.#draw());
     view.addEventListener("change", this.redraw);
     onThemeChange(this.redraw);
-    new ResizeObserver(this.redraw).observe(container);
+    // An observer also reports the size that it starts with, at which the charts are drawn anyway.
+    new ResizeObserver(() => this.#size !== this.drawnSize && this.redraw()).observe(container);
     player.addEventListener("frame", () => this.#placePlayhead());
     this.plot.addEventListener("pointerdown", (event) => this.#press(event));
   }
@@ -34,8 +35,13 @@ export class TimeCharts {
     return this.plot.clientWidth - this.margin.l - this.margin.r;
   }
 
+  get #size() {
+    return `${this.plot.clientWidth} ${this.plot.clientHeight}`;
+  }
+
   async #draw() {
     if (!this.content) return;
+    this.drawnSize = this.#size;
     const { view, margin } = this;
     const { traces, layout } = timeFigure({ ...this.content, view, margin, columns: this.#columns });
     await draw(this.plot, traces, layout, this.content.curves.video);

@@ -4,7 +4,7 @@ import { clock } from "../common/format.js";
 import { colour, plotlyText } from "../common/plotly.js";
 import { tickStepS } from "../video/timeline_drawing.js";
 import { ALARM_KINDS } from "./alarm_kinds.js";
-import { thin } from "./thinning.js";
+import { thin, thinAlarms } from "./thinning.js";
 
 export const ROWS = {
   counts: { axis: "y", domain: [0.755, 1] },
@@ -12,6 +12,7 @@ export const ROWS = {
   surge: { axis: "y3", domain: [0.245, 0.43] },
   alarms: { axis: "y4", domain: [0, 0.175] },
 };
+const STEM_PX = 1.5;
 const DASHES = ["solid", "dash", "dot", "dashdot"];
 
 /** `lanes` are the rows of alarms, top first: [{name, alarms: [{timeS, kind}]}]. */
@@ -24,7 +25,7 @@ export function timeFigure({ curves, verdict, lanes, view, margin, columns }) {
     ...levelTraces("trit", trit, curves, view, line, [0, 1.08]),
     ...levelTraces("surge", surge, curves, view, line, surgeRange(surge)),
     ...onsetTraces(verdict, view, lanes.length),
-    ...alarmTraces(lanes),
+    ...alarmTraces(lanes, view, columns),
   ];
   const row = (name, options) => ({ domain: ROWS[name].domain, fixedrange: true, nticks: 3, ticklabelstandoff: 6, ...options });
   const layout = {
@@ -87,19 +88,19 @@ function levelTraces(row, detector, curves, view, line, [low, high]) {
     { ...shared, ...bands(stretches, view, low, high, "bad-soft"), name: `${row} in alarm` },
     {
       ...shared,
-      name: `${row} threshold`,
-      x: [view.startS, view.endS],
-      y: [detector.threshold, detector.threshold],
-      line: { color: colour("bad"), width: 1, dash: "4px,3px" },
-      hoverinfo: "skip",
-    },
-    {
-      ...shared,
       // Below the scene's usual level there is nothing to see, so the curve rests on the axis.
       ...line(detector.level.map((value) => value && Math.max(low, value))),
       name: detector.level_title,
       line: { color: colour("text"), width: 1.4, shape: row === "trit" ? "hv" : "linear" },
       hovertemplate: `${detector.level_title}: %{y:.2f}<extra></extra>`,
+    },
+    {
+      ...shared,
+      name: `${row} threshold`,
+      x: [view.startS, view.endS],
+      y: [detector.threshold, detector.threshold],
+      line: { color: colour("bad"), width: 1, dash: "4px,3px" },
+      hoverinfo: "skip",
     },
   ];
 }
@@ -108,7 +109,7 @@ function onsetTraces({ onsets, protocol }, view, laneCount) {
   const shared = { yaxis: ROWS.alarms.axis, mode: "lines", showlegend: false };
   const windows = onsets.map(({ time_s: timeS }) => [timeS - protocol.before_s, timeS + protocol.after_s]);
   return [
-    { ...shared, ...bands(merged(windows), view, 0, laneCount, "good-soft"), name: "windows" },
+    { ...shared, ...bands(windows, view, 0, laneCount, "good-soft"), name: "windows" },
     {
       ...shared,
       name: "onsets",
@@ -121,33 +122,40 @@ function onsetTraces({ onsets, protocol }, view, laneCount) {
   ];
 }
 
-function alarmTraces(lanes) {
-  return lanes.map(({ name, alarms }, lane) => ({
-    name: `${name} alarms`,
-    yaxis: ROWS.alarms.axis,
-    mode: "markers",
-    showlegend: false,
-    x: alarms.map(({ timeS }) => timeS),
-    y: alarms.map(() => lane + 0.5),
-    error_y: { type: "constant", value: 0.5, width: 0, thickness: 1.5, color: colour("bad") },
-    marker: { color: colour("bad"), size: 9, symbol: alarms.map(({ kind }) => ALARM_KINDS[kind].symbol) },
-    text: alarms.map(({ timeS, kind }) => `${ALARM_KINDS[kind].words} at ${clock(timeS, 2)}. Click to see why.`),
-    hoverinfo: "text",
-  }));
+function alarmTraces(lanes, view, columns) {
+  const halfStemS = (STEM_PX / 2) * (view.endS - view.startS) / columns;
+  return lanes.flatMap(({ name, alarms: all }, lane) => {
+    const shared = { yaxis: ROWS.alarms.axis, showlegend: false };
+    const alarms = thinAlarms(all, view, columns);
+    const stems = alarms.map(({ timeS }) => [timeS - halfStemS, timeS + halfStemS]);
+    return [
+      { ...shared, ...bands(stems, view, lane, lane + 1, "bad"), mode: "lines", name: `${name} stems` },
+      {
+        ...shared,
+        name: `${name} alarms`,
+        mode: "markers",
+        x: alarms.map(({ timeS }) => timeS),
+        y: alarms.map(() => lane + 0.5),
+        marker: { color: colour("bad"), size: 9, symbol: alarms.map(({ kind }) => ALARM_KINDS[kind].symbol) },
+        text: alarms.map(({ timeS, kind }) => `${ALARM_KINDS[kind].words} at ${clock(timeS, 2)}. Click to see why.`),
+        hoverinfo: "text",
+      },
+    ];
+  });
 }
 
-/** One filled trace for many spans: far quicker to draw than a shape for each. */
+/** Many spans in one outline, joined along `low`: Plotly is slow to make an element for each. */
 function bands(all, view, low, high, fill) {
   // Plotly distorts a filled outline whose corners are far off screen.
-  const spans = all
+  const spans = merged(all)
     .map(([from, to]) => [Math.max(from, view.startS), Math.min(to, view.endS)])
     .filter(([from, to]) => from < to);
   return {
-    x: spans.flatMap(([from, to]) => [from, from, to, to, null]),
-    y: spans.flatMap(() => [low, high, high, low, null]),
+    x: spans.flatMap(([from, to]) => [from, from, to, to]),
+    y: spans.flatMap(() => [low, high, high, low]),
     fill: "toself",
     fillcolor: colour(fill),
-    line: { width: 0 },
+    line: { width: 0, simplify: false },
     hoverinfo: "skip",
   };
 }

@@ -1,6 +1,7 @@
 // Starts a video's page: the player and the keys first, the charts after them.
 
 import { $, element, embedded, wakeControls } from "../common/dom.js";
+import { loadPlotly } from "../common/plotly.js";
 import { showComments } from "../teams/comments.js";
 import { markingActions, setEnlarged, watchingActions } from "./actions.js";
 import { bindActions } from "./keys.js";
@@ -58,4 +59,5 @@ addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
 wakeControls();
 $(".workbench").dataset.ready = "";
 document.dispatchEvent(new CustomEvent("video-ready", { detail: { player, view, marks } }));
+if (!marks.withheld) loadPlotly();
 import("../results/panel.js").then(({ showResults }) => showResults({ player, view, marks }));
