@@ -19,6 +19,7 @@ from tests.browser.video_page import (
     wait_for,
     wait_until_ready,
 )
+from tests.installation import wait_until
 from tests.support import AWKWARD_VIDEOS
 
 EXPECTED = json.loads((AWKWARD_VIDEOS / "expected.json").read_text("utf-8"))["files"]
@@ -27,6 +28,17 @@ STEP_AND_COPY_STAND_IN = """(key) => {
     document.body.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
     const isAtOnce = player.frame === player.position;
     return isAtOnce && document.querySelector(".stand-in canvas")?.toDataURL();
+}"""
+# Steps on to a stand-in, and back to another while the video element is following the first.
+TURN_BACK_WHILE_CATCHING_UP = """async () => {
+    const next = (name) => new Promise((resolve) => player.video.addEventListener(name, resolve));
+    const stepIsAtOnce = (by) => (player.step(by), player.frame === player.position);
+    if (!stepIsAtOnce(1)) return null;
+    await next("seeking");
+    if (!stepIsAtOnce(-1)) return null;
+    await next("seeked");
+    const elementIsAhead = player.video.currentTime > player.timesS[player.position + 1];
+    return { showsLaterFrame: elementIsAhead && !document.querySelector(".stand-in canvas") };
 }"""
 
 
@@ -113,6 +125,18 @@ def test_steps_far_from_a_key_frame_show_the_right_picture_at_once(page, urls):
     wait_for(page, "player.frame > 70")
     press(page, "Space")
     assert resting_frame(page) == barcode_on_screen(page)
+
+
+def test_a_stand_in_stays_while_the_video_element_is_on_another_frame(page, urls):
+    open_video(page, urls["one_key_frame.mp4"])
+
+    def turn_back():
+        go_to(page, 60)
+        expect(page.locator(".stand-in canvas")).to_have_count(0)
+        page.wait_for_timeout(1000)
+        return page.evaluate(TURN_BACK_WHILE_CATCHING_UP)
+
+    assert wait_until(turn_back, "both neighbours' pictures") == {"showsLaterFrame": False}
 
 
 def test_a_frame_that_the_browser_fails_to_report_is_asked_for_again(page, urls):

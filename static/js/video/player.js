@@ -24,8 +24,9 @@ export class Player extends EventTarget {
   position = 0;
   #seekWaits = false;
   #stopAt = null;
-  /** The frame in the video element. */
+  /** The frames that the video element last reported, and was last sent to. */
   #presented = null;
+  #sought = null;
   #hasMoved = false;
   #hasReportedSinceSeek = false;
   #neighbours;
@@ -158,14 +159,24 @@ export class Player extends EventTarget {
     this.#hasReportedSinceSeek = false;
     // Restarting a seek that is under way would show nothing for as long as a key is held.
     this.#seekWaits = this.video.seeking || this.video.readyState === HTMLMediaElement.HAVE_NOTHING;
-    if (!this.#seekWaits) this.video.currentTime = this.table.seekTimeS(this.position);
+    if (!this.#seekWaits) this.#seekElement();
+  }
+
+  #seekElement() {
+    this.#sought = this.position;
+    this.video.currentTime = this.table.seekTimeS(this.position) + this.#timesAsked * ASK_AGAIN.shiftS;
+  }
+
+  /** A report comes late, so the element may already be on another frame that it was sent to. */
+  get #hasCaughtUp() {
+    return this.#presented === this.position && this.#sought === this.position;
   }
 
   #onSeeked() {
     if (this.#seekWaits) return this.#goToPosition();
     this.#checkArrival();
     // A seek to where the element already was presents nothing new.
-    if (this.#standIn.firstChild && this.#presented === this.position) this.#uncover();
+    if (this.#standIn.firstChild && this.#hasCaughtUp) this.#uncover();
     if (!this.#standIn.firstChild) this.#whenRested(FETCH_AFTER_MS, () => this.#fetchNeighbours());
   }
 
@@ -192,7 +203,7 @@ export class Player extends EventTarget {
     this.#presented = this.table.frameOfMediaTime(mediaTime);
     this.#problem.hidden = true;
     if (!this.video.seeking && !this.#seekWaits) this.#follow(mediaTime);
-    const standInIsBetter = this.#standIn.firstChild && this.frame === this.position && this.#presented !== this.position;
+    const standInIsBetter = this.#standIn.firstChild && this.frame === this.position && !this.#hasCaughtUp;
     if (!standInIsBetter) this.#uncover();
     if (this.playing && this.position >= (this.#stopAt ?? Infinity)) this.#endOfRange(this.#stopAt);
   };
@@ -218,7 +229,7 @@ export class Player extends EventTarget {
       const hasArrived = this.#presented !== null && this.frame === this.position;
       if (hasArrived || this.playing || this.video.seeking || this.#timesAsked >= ASK_AGAIN.times) return;
       this.#timesAsked += 1;
-      this.video.currentTime = this.table.seekTimeS(this.position) + this.#timesAsked * ASK_AGAIN.shiftS;
+      this.#seekElement();
     }, ASK_AGAIN.afterMs);
   }
 
